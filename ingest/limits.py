@@ -1,0 +1,30 @@
+"""Every limit on input. Past one, input is refused with a `LimitError` that names it."""
+
+from ingest.errors import LimitError
+
+MB = 1024 * 1024
+
+TEXT_BYTES = 20 * MB
+FILE_BYTES = 25 * MB
+FILES_PER_REPORT = 20
+DECOMPRESSED_LOG_BYTES = TEXT_BYTES
+JSON_DEPTH = 64
+TEXTS_PER_BATCH = 100
+
+
+def check_text(text: str, file: str | None = None, line: int | None = None) -> None:
+    # A character takes one to four bytes, so most texts are settled without being encoded.
+    if len(text) * 4 > TEXT_BYTES and (
+        len(text) > TEXT_BYTES or len(text.encode(errors="replace")) > TEXT_BYTES
+    ):
+        raise LimitError(f"the text is over the limit of {TEXT_BYTES // MB} MB", file, line)
+
+
+def check_file_size(name: str, size: int) -> None:
+    if size > FILE_BYTES:
+        raise LimitError(f"the file is over the limit of {FILE_BYTES // MB} MB", name)
+
+
+def check_file_count(count: int) -> None:
+    if count > FILES_PER_REPORT:
+        raise LimitError(f"{count} files are over the limit of {FILES_PER_REPORT} files a report")
