@@ -1,0 +1,50 @@
+"""The stored form of `ingest`'s dataclasses. Released databases hold it, so fields may only be added."""
+
+from dataclasses import asdict, fields
+from datetime import datetime
+from operator import attrgetter
+from typing import Any
+
+from ingest.crash import Crash, Frame
+from ingest.reading import Claim
+from ingest.submission import Event, Post, Thread
+
+Packed = dict[str, Any]
+
+# Frames are most of a database, so each is a row of values, without the names.
+frame_values = attrgetter(*(field.name for field in fields(Frame)))
+CRASH_FIELDS = [field.name for field in fields(Crash) if field.name != "frames"]
+CLAIM_FIELDS = [field.name for field in fields(Claim)]
+
+
+def pack_crash(crash: Crash) -> Packed:
+    packed = {name: value for name in CRASH_FIELDS if (value := getattr(crash, name)) is not None}
+    packed["frames"] = [frame_values(frame) for frame in crash.frames]
+    return packed
+
+
+def unpack_crash(packed: Packed) -> Crash:
+    return Crash(**packed | {"frames": tuple(Frame(*values) for values in packed["frames"])})
+
+
+def pack_claim(claim: Claim) -> Packed:
+    return {name: value for name in CLAIM_FIELDS if (value := getattr(claim, name)) is not None}
+
+
+def pack_thread(thread: Thread) -> Packed:
+    packed = asdict(thread)
+    for entry in (*packed["posts"], *packed["events"]):
+        entry["created_at"] = entry["created_at"] and entry["created_at"].isoformat()
+    return packed
+
+
+def unpack_thread(packed: Packed) -> Thread:
+    def dated(entry: Packed) -> Packed:
+        return entry | {"created_at": entry["created_at"] and datetime.fromisoformat(entry["created_at"])}
+
+    parts: Packed = {
+        "posts": tuple(Post(**dated(post)) for post in packed["posts"]),
+        "events": tuple(Event(**dated(event)) for event in packed["events"]),
+        "labels": tuple(packed["labels"]),
+    }
+    return Thread(**packed | parts)

@@ -1,0 +1,108 @@
+from urllib.parse import quote
+
+from django.db import models
+from django.utils import timezone
+
+from ingest.crash import Crash
+from kb.models.accounts import User
+from kb.models.bugs import Bug
+from kb.models.fields import PackedField, SafeTextField
+from kb.models.packing import unpack_crash
+from kb.models.projects import Project
+from kb.models.signatures import Signature
+
+
+class Report(models.Model):
+    """What someone gave us, kept whole, with what was read from it."""
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        REOPENED = "reopened"
+        FIXED = "fixed"
+        CLOSED = "closed"
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="reports", db_index=False)
+    bug = models.ForeignKey(Bug, models.PROTECT, related_name="reports")
+    #: A person put it in its bug, so nothing automatic moves it.
+    placed_by_person = models.BooleanField(default=False)
+    filed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    source = SafeTextField(blank=True)
+    group = SafeTextField(blank=True)
+    #: Of all that was given, to tell a repeated import from a changed one.
+    digest = models.CharField(max_length=32)
+
+    # Read from the text.
+    title = SafeTextField()
+    command = SafeTextField(blank=True)
+    is_thread = models.BooleanField(default=False)
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    #: The report's own `owner/repo#n`, and the issue that it is a duplicate of.
+    issue = SafeTextField(blank=True)
+    duplicate_of = SafeTextField(blank=True)
+    #: Signatures that it had under earlier rules or with an earlier text.
+    former_signatures = models.ManyToManyField(Signature, related_name="former_reports")
+
+    # The long columns come last, since SQLite reads a row from its start.
+    claims = PackedField(default=list)
+    packed_crashes = PackedField(default=list)
+    #: The submission's `title`, `versions`, `command` and `thread`, to read it again.
+    given = PackedField(default=dict)
+    text = SafeTextField()
+
+    #: Lists defer these.
+    LONG_COLUMNS = ("claims", "packed_crashes", "given", "text")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["source"], name="report_by_source"),
+            models.Index(fields=["digest"], name="report_by_digest"),
+            models.Index(fields=["bug", "created_at"], name="report_by_bug_and_time"),
+            models.Index(fields=["project", "created_at", "bug"], name="report_by_project_and_time"),
+            models.Index(fields=["issue"], name="report_by_issue"),
+            models.Index(fields=["duplicate_of"], name="report_by_original"),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return f"/reports/{self.pk}/"
+
+    @property
+    def crashes(self) -> list[Crash]:
+        return [unpack_crash(packed) for packed in self.packed_crashes]
+
+
+class Repro(models.Model):
+    """A file's name in one report. Its content is in storage, once, under its digest."""
+
+    report = models.ForeignKey(Report, models.CASCADE, related_name="repros")
+    #: The report's bug, repeated so that a bug's files are found without reading all its reports.
+    bug = models.ForeignKey(Bug, models.PROTECT, related_name="repros")
+    name = SafeTextField()
+    size = models.PositiveIntegerField(default=0)
+    digest = SafeTextField(blank=True)
+    #: Set, in place of a digest, for what is on another host.
+    link = SafeTextField(blank=True)
+    #: It came as a file, and was not found in the text.
+    is_attached = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["digest"], name="repro_by_digest")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return self.link or f"/repros/{self.pk}/download/{quote(self.name, safe='')}"
+
+
+class IdempotencyKey(models.Model):
+    """A key that a client sent with a report, so that sending it again files nothing."""
+
+    digest = models.CharField(max_length=32, primary_key=True)
+    report = models.ForeignKey(Report, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return self.digest

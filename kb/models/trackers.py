@@ -1,0 +1,1 @@
+"""GitHub trackers that are tied to projects."""
