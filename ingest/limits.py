@@ -9,6 +9,8 @@ FILE_BYTES = 25 * MB
 FILES_PER_REPORT = 20
 DECOMPRESSED_LOG_BYTES = TEXT_BYTES
 JSON_DEPTH = 64
+#: One issue or report as JSON. Escapes make it longer than the text that it holds.
+JSON_ITEM_CHARACTERS = 2 * TEXT_BYTES
 TEXTS_PER_BATCH = 100
 
 

@@ -1,0 +1,76 @@
+"""Removes the secrets from every part of a submission."""
+
+import gzip
+import hashlib
+import io
+import lzma
+from dataclasses import replace
+
+from ingest.encoding import text_encoding
+from ingest.errors import InputError
+from ingest.limits import DECOMPRESSED_LOG_BYTES
+from ingest.redaction.text import redact
+from ingest.submission import Post, Repro, Submission, Thread
+from ingest.threads.compression import GZIP_MAGIC, XZ_MAGIC, unpacked_chunks
+
+
+def redact_submission(submission: Submission) -> Submission:
+    return replace(
+        submission,
+        text=redact(submission.text),
+        title=redact(submission.title),
+        source=_redact_identity(submission.source),
+        command=redact(submission.command),
+        files=tuple(map(_redact_file, submission.files)),
+        thread=submission.thread and _redact_thread(submission.thread),
+    )
+
+
+def _redact_identity(name: str) -> str:
+    """Names that differed only in a secret still differ, or else one report would overwrite the other."""
+    redacted = redact(name)
+    if redacted == name:
+        return name
+    return f"{redacted}#{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:12]}"
+
+
+def _redact_thread(thread: Thread) -> Thread:
+    return replace(thread, title=redact(thread.title), posts=tuple(map(_redact_post, thread.posts)))
+
+
+def _redact_post(post: Post) -> Post:
+    author = _redact_identity(post.author) if post.author and "@" in post.author else post.author
+    return Post(redact(post.text), author, post.url and redact(post.url), post.created_at)
+
+
+def _redact_file(file: Repro) -> Repro:
+    is_packed = file.content.startswith((GZIP_MAGIC, XZ_MAGIC))
+    content = _redact_packed(file.content) if is_packed else _redact_bytes(file.content)
+    return replace(file, content=content, link=file.link and redact(file.link))
+
+
+def _redact_bytes(content: bytes) -> bytes:
+    """Every other byte stays as it is: a repro may crash because of its encoding or its line ends."""
+    try:
+        encoding = text_encoding(content)
+        errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
+        return redact(content.decode(encoding, errors)).encode(encoding, errors)
+    except (InputError, UnicodeError):
+        return content
+
+
+def _redact_packed(content: bytes) -> bytes:
+    unpacked = bytearray()
+    try:
+        for chunk in unpacked_chunks(io.BytesIO(content), ""):
+            unpacked += chunk
+            if len(unpacked) > DECOMPRESSED_LOG_BYTES:
+                return content
+    except InputError:
+        return content
+    redacted = _redact_bytes(bytes(unpacked))
+    if redacted == unpacked:
+        return content
+    if content.startswith(GZIP_MAGIC):
+        return gzip.compress(redacted, compresslevel=6, mtime=0)
+    return lzma.compress(redacted, preset=1)
