@@ -3,7 +3,7 @@ from kb.models.accounts import Token, User
 from kb.models.bugs import Bug, Change, Distinction, Fact, Group, Suggestion
 from kb.models.projects import Project
 from kb.models.reports import IdempotencyKey, Report, Repro
-from kb.models.search import Stack
+from kb.models.search import Stack, Term
 from kb.models.signatures import FrameRule, Signature
 from kb.models.work import Work
 
@@ -21,6 +21,7 @@ __all__ = [
     "Signature",
     "Stack",
     "Suggestion",
+    "Term",
     "Token",
     "User",
     "Work",

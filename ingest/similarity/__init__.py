@@ -1,0 +1,1 @@
+"""How alike two crashes are, and how likely that makes them one bug. docs/ranking.md has the method."""

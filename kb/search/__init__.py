@@ -1,0 +1,1 @@
+"""Lookup and ranking, over two small index back ends."""
