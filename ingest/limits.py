@@ -12,6 +12,11 @@ JSON_DEPTH = 64
 #: One issue or report as JSON. Escapes make it longer than the text that it holds.
 JSON_ITEM_CHARACTERS = 2 * TEXT_BYTES
 TEXTS_PER_BATCH = 100
+# What is read from a thread is cut at these; the thread itself is kept whole.
+QUOTE_CHARACTERS = 500
+CRASHES_PER_TEXT = 1000
+CLAIMS_PER_KIND = 50
+REPROS_PER_THREAD = 20
 
 
 def check_text(text: str, file: str | None = None, line: int | None = None) -> None:

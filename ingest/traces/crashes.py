@@ -1,0 +1,127 @@
+"""From a text to its distinct crashes, the main one first."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ingest import limits
+from ingest.crash import Crash, Frame, Kind, Rule
+from ingest.signatures.names import last_part, native_name
+from ingest.traces import context, exceptions
+from ingest.traces.damage import repair
+from ingest.traces.headlines import Headline, find_headlines
+from ingest.traces.naming import Sighting, name_crash
+from ingest.traces.scanner import find_traces
+from ingest.traces.selection import crashing_traces
+from ingest.traces.trace import Trace
+
+#: How far above a trace its headline may stand.
+_REACH = 60
+
+
+def parse(text: str, rules: Sequence[Rule] = ()) -> list[Crash]:
+    """The distinct crashes in any text, the main one first. Raises `LimitError` if the text is too long."""
+    limits.check_text(text)
+    lines = repair(text)
+    traces = find_traces(lines)
+    headlines = find_headlines(lines, _outside(traces, len(lines)))
+    traces = exceptions.root_causes(crashing_traces(traces, lines), lines)
+    crashes = [name_crash(sighting, tuple(rules)) for sighting in _sightings(traces, headlines, lines)]
+    return _distinct(crashes)
+
+
+def crash_from_frames(
+    frames: Sequence[Frame], *, kind: Kind = "unknown", message: str | None = None, rules: Sequence[Rule] = ()
+) -> Crash:
+    """The crash for a stack that another tool has read already, innermost frame first."""
+    cleaned = [replace(frame, function=_cleaned(frame.function)) for frame in frames]
+    printed = find_headlines([message or ""], [0])
+    headline = printed[0] if printed else Headline(0, kind, 0, message, "", None, None, None, "")
+    return name_crash(Sighting("frames", cleaned, headline=headline), tuple(rules))
+
+
+def _cleaned(function: str | None) -> str | None:
+    # Go's `pkg.(*T).m` would lose its method as a list of parameters.
+    return function if not function or ".(" in function else native_name(function)
+
+
+def _outside(traces: Sequence[Trace], count: int) -> list[int]:
+    """The lines that may hold a headline. A kernel prints none inside its trace, and gdb only locals."""
+    starts, ends = [each.start for each in traces], [each.end for each in traces]
+    return [index for end, start in zip([0, *ends], [*starts, count], strict=True) for index in range(end, start)]
+
+
+def _sightings(traces: Sequence[Trace], headlines: list[Headline], lines: Sequence[str]) -> Iterator[Sighting]:
+    places = [each.line for each in headlines]
+    used: set[int] = set()
+    floor = 0
+    for trace in traces:
+        top = max(floor, trace.start - _REACH)
+        near = headlines[bisect_left(places, top) : bisect_left(places, trace.start)]
+        if len(trace.frames) < trace.format.fewest_frames and not (near and near[-1].line >= trace.start - 3):
+            continue
+        tool = context.tool_of(trace)
+        below = headlines[bisect_left(places, trace.end) : bisect_left(places, trace.end + 4)]
+        # TVM prints its message under the trace, and a shell the name of the signal.
+        near += [each for each in below if tool == "tvm" or each.rank == 2] if tool == "tvm" or not near else []
+        headline = max(reversed(near), key=lambda each: each.rank, default=None)
+        if trace.format.name == "pytest":
+            exceptions.name_pytest_frames(trace, lines)
+        if trace.format.language in exceptions.LANGUAGES and trace.format.name != "faulthandler":
+            headline = _exception(trace, lines)
+            if not headline and (trace.format.name == "pytest" or len(trace.frames) < 2):
+                continue
+        elif headline:
+            # A compiler's own error and the panic that follows it are one crash.
+            used.update(each.line for each in near if each.rank < headline.rank or each is headline)
+        floor = trace.end
+        above, after = lines[top : trace.start], lines[trace.end : trace.end + 25]
+        yield Sighting(
+            tool, trace.frames, trace.format, headline, context.failing_pass(above, after), context.command(above)
+        )
+    last = None
+    for headline in headlines:
+        follows_last = last and headline.rank < last.rank and headline.line - last.line < 15
+        if headline.alone_as and headline.line not in used and not follows_last:
+            after = lines[headline.line : headline.line + 10]
+            last = headline
+            yield Sighting(headline.alone_as, (), None, headline, context.failing_pass(after, ()), context.command(after))
+
+
+def _exception(trace: Trace, lines: Sequence[str]) -> Headline | None:
+    if not (thrown := exceptions.thrown_by(trace, lines)):
+        return None
+    overflowed = any(sign in thrown.message for sign in exceptions.OVERFLOWS)
+    kind: Kind = "stack-overflow" if overflowed else "exception"
+    return Headline(trace.start, kind, 9, thrown.message, thrown.type, None, None, None, "")
+
+
+def _distinct(crashes: Sequence[Crash]) -> list[Crash]:
+    fullest: dict[object, Crash] = {}
+    for crash in crashes:
+        key = crash.fingerprint or (crash.message, tuple((f.module, f.function) for f in crash.frames))
+        if key not in fullest or len(crash.frames) > 2 * len(fullest[key].frames):
+            fullest[key] = crash
+    stacked = [crash for crash in fullest.values() if len(crash.frames) > 1]
+    # An assertion that is quoted apart from its trace is no second crash.
+    told = {(crash.message, last_part(crash.site or "")) for crash in stacked}
+    kept = [
+        crash
+        for crash in fullest.values()
+        if len(crash.frames) > 1 or (crash.message, last_part(crash.site or "")) not in told
+    ]
+    has_native = any(crash.site and crash.format not in _SCRIPTS for crash in stacked)
+    return sorted(kept, key=lambda crash: _rank(crash, has_native))[: limits.CRASHES_PER_TEXT]
+
+
+_SCRIPTS = ("python", "faulthandler", "pytest")
+
+
+def _rank(crash: Crash, has_native: bool) -> tuple[bool, ...]:
+    """A script's traceback beside a native trace only tells who called the code that crashed."""
+    return (
+        not crash.site and len(crash.frames) < 3,
+        not crash.site,
+        has_native and crash.format in _SCRIPTS,
+        len(crash.frames) < 2,
+    )
