@@ -53,3 +53,5 @@ class Reading:
     duplicate_of: str | None = None
     #: True for a tracker's issue, scraped or not; False for a bare paste.
     is_thread: bool = False
+    #: The report's own `owner/repo#n`, or `#n`.
+    issue: str | None = None

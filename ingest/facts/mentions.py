@@ -40,7 +40,8 @@ class Tracker:
 
     @classmethod
     def of(cls, source: str) -> "Tracker":
-        repository, ref = repository_of(source), issue_ref(source)
+        repository = repository_of(source)
+        ref = source if re.fullmatch(r"#\d{1,12}", source) else issue_ref(source)
         home = re.match(r"https://github\.com/[\w.-]+/[\w.-]+", source)
         return cls(repository, int(ref.rpartition("#")[2]) if ref else None, home[0] if home else None)
 

@@ -25,7 +25,7 @@ _CLAUSE_BREAK = re.compile(
       ;\s | \s(?:--?|[—–])\s | —
     | ,?\s(?=(?:but|however|whereas|although|though|unlike|except)\b) | ,\s(?=(?:so|while|yet)\b)
     | ,\s(?=(?:@\S+\s)?(?:can\ (?:you|we|someone)|could\ (?:you|we)|would\ you|please|any\ |let\ me|feel\ free))
-    | ,\s(?:and\s)?(?=(?:I|we)(?:\ will|'ll)\b)
+    | ,\s(?:and\s)?(?=(?:I|we)(?:\ will|'ll)\b|will\b)
     """,
     re.VERBOSE | re.IGNORECASE,
 )

@@ -18,7 +18,7 @@ _NOISE = re.compile(
 )
 _TOKEN = re.compile(r"\boperator ?(?:\(\)|\[\]|<=>|<<=?|>>=?|->\*?|[<>]=?|,)|\bdecltype ?\(|->|[<>(),]")
 # f::{lambda#1}    f::$_0    f::<lambda_1> once its brackets are gone    f::'lambda'
-_LAMBDA = re.compile(r"::(?:\{lambda|\{unnamed|\$_\d|'lambda|::|`\d|__l\d|$)|_block_invoke")
+_LAMBDA = re.compile(r"::(?:\{lambda|\{unnamed|\$_\d|'lambda|::|`\d|__l\d|$)|_block_invoke|::_[0-9a-f]{12,16}\b")
 _SUFFIX = re.compile(
     r"\.(?:isra|part|constprop|cold|llvm|lto_priv|localalias|omp_outlined|_omp_fn|__uniq)\b|@| \["
 )
@@ -43,7 +43,8 @@ def native_name(printed: str) -> str | None:
     plain = _PLAIN.match(name)
     name = plain[0] if plain and not plain[0].endswith(("operator", "decltype")) else _bare(name)
     name = _SUFFIX.split(_LAMBDA.split(name, 1)[0], 1)[0]
-    return _unglued(name).lstrip(":") or None
+    # lldb puts the arguments of `operator()` between its own parentheses.
+    return _unglued(f"{name}()" if last_part(name) == "operator" else name).lstrip(":") or None
 
 
 def _demangle(symbol: str) -> str:

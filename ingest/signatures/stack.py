@@ -45,7 +45,10 @@ def judge(
     cuts = {
         index: ruling.reason
         for index, ruling in enumerate(found[:MACHINERY_DEPTH])
-        if ruling and ruling.action == "cut" and (ruling.reason != "the allocator" or index < ALLOCATOR_DEPTH)
+        if ruling
+        and ruling.action == "cut"
+        and not frames[index].skipped
+        and (ruling.reason != "the allocator" or index < ALLOCATOR_DEPTH)
     }
     if starts_in_handler and (trampoline := _trampoline(frames, skipped, cuts)) is not None:
         cuts.setdefault(trampoline, "signal handling")
@@ -54,13 +57,12 @@ def judge(
         reason = cuts.get(index, reason)
         skipped[index] = reason
     # A function named `check` is a helper only if it called the machinery itself.
-    for index in range(machinery, len(frames)):
+    for index in range(machinery, len(frames)) if cuts.get(machinery - 1) == "the abort path" else ():
         ruling = found[index]
-        if ruling and ruling.action == "helper" and machinery:
-            if cuts[max(cuts)] in ("signal handling", "the allocator"):
-                break
-            skipped[index], machinery = ruling.reason, index + 1
-        elif not skipped[index]:
+        if ruling and ruling.action == "helper":
+            skipped[machinery : index + 1] = [each or ruling.reason for each in skipped[machinery : index + 1]]
+            machinery = index + 1
+        elif not skipped[index] and (frames[index].function or index > machinery + 1):
             break
     return JudgedStack(skipped, [bool(each and each.action == "generic") for each in found], machinery)
 
@@ -92,7 +94,8 @@ def fold_recursion(frames: Sequence[Frame], stack: JudgedStack, *, overflowed: b
     inside = [place for place, name in enumerate(names) if name in members]
     is_dense = len(inside) >= 0.8 * (inside[-1] - inside[0] + 1)
     # A tool that stops at a set depth cuts a runaway recursion short, so the cycle reaches its last frame.
-    is_cut_short = most >= RUNAWAY_REPEATS and inside[-1] == len(names) - 1 and inside[0] < 6
+    is_long = (most >= RUNAWAY_REPEATS and inside[0] < 6) or (most > 2 and len(inside) > 6 and not inside[0])
+    is_cut_short = is_long and inside[-1] == len(names) - 1
     is_runaway = overflowed or (is_dense and (is_cut_short or (len(inside) >= 200 and inside[0] < 30)))
     _skip_repeats(named, names, stack)
     if not (is_runaway and may_overflow):

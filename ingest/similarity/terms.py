@@ -2,47 +2,56 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import chain
 
 # `Attributor::getAssumedUnderlyingObjects` holds two identifiers.
-IDENTIFIER = re.compile(r"\b[^\W\d]\w{1,79}\b")
+_IDENTIFIER = re.compile(r"\b[^\W\d]\w{1,79}\b")
 # `parseHTTPHeader2` holds `parse`, `HTTP` and `Header`.
-PART = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]{2,}")
+_PART = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]{2,}")
 # `deadbeef01`, `x7f3a1c`: an id or an address, which is different every time.
-NOISE = re.compile(r"x?(?=[a-f]*\d)[0-9a-f]{6,}|.*\d{5}.*")
+_NOISE = re.compile(r"x?(?=[a-f]*\d)[0-9a-f]{6,}|.*\d{5}.*")
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|(?<=[sh])es|(?<!s)s)$")
 
 #: Every stack holds the first and every prose document the second, so their counts are the totals.
 ALL_STACKS, ALL_PROSE = 1, 2
+_IN_A_STACK = 1 << 41
 
 
+@lru_cache(maxsize=100_000)
 def term(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=5).digest()) + 3
 
 
 @lru_cache(maxsize=50_000)
-def spellings(identifier: str) -> tuple[str, ...]:
+def _spellings(identifier: str) -> tuple[int, ...]:
     """The identifier in lower case, then its parts."""
     whole = identifier.lower().strip("_")
-    if len(whole) < 2 or NOISE.fullmatch(whole):
+    if len(whole) < 2 or _NOISE.fullmatch(whole):
         return ()
-    return tuple(dict.fromkeys([whole, *map(str.lower, PART.findall(identifier))]))
-
-
-def words_in(text: str) -> Iterator[str]:
-    for identifier in dict.fromkeys(IDENTIFIER.findall(text)):
-        yield from spellings(identifier)
-
-
-@lru_cache(maxsize=100_000)
-def word_term(word: str) -> int:
-    return term(word)
+    return tuple(term(_ENDING.sub("", word.lower())) for word in (whole, *_PART.findall(identifier)))
 
 
 def word_terms(text: str) -> list[int]:
-    return list(dict.fromkeys(map(word_term, words_in(text))))
+    return list(dict.fromkeys(chain.from_iterable(map(_spellings, dict.fromkeys(_IDENTIFIER.findall(text))))))
+
+
+def whole_word_terms(text: str) -> list[int]:
+    return list(dict.fromkeys(each[0] for each in map(_spellings, _IDENTIFIER.findall(text)) if each))
+
+
+def smallest_terms(text: str) -> list[int]:
+    """The parts of each identifier, so that `AssumedUnderlying` finds `getAssumedUnderlyingObjects`."""
+    spellings = map(_spellings, _IDENTIFIER.findall(text))
+    return list(dict.fromkeys(chain.from_iterable(each[1:] or each for each in spellings)))
+
+
+def in_a_stack(word: int) -> int:
+    """Stacks and prose count their words apart, since a word common in one is rare in the other."""
+    return word | _IN_A_STACK
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +60,9 @@ class Counts:
 
     of: Mapping[int, int]
 
-    @property
-    def stacks(self) -> int:
-        return self.of.get(ALL_STACKS, 0)
+    def share(self, term: int, total: int = ALL_STACKS) -> float:
+        # A few documents say little about what is common, so some empty ones are added.
+        return self.of.get(term, 0) / (self.of.get(total, 0) + 20)
 
-    @property
-    def documents(self) -> int:
-        return self.stacks + self.of.get(ALL_PROSE, 0)
-
-    def rarity(self, term: int) -> float:
-        return math.log((self.documents + 20) / (self.of.get(term, 0) + 1))
+    def rarity(self, term: int, total: int = ALL_STACKS) -> float:
+        return math.log((self.of.get(total, 0) + 20) / (self.of.get(term, 0) + 1))

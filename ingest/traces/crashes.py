@@ -27,7 +27,7 @@ def parse(text: str, rules: Sequence[Rule] = ()) -> list[Crash]:
     headlines = find_headlines(lines, _outside(traces, len(lines)))
     traces = exceptions.root_causes(crashing_traces(traces, lines), lines)
     crashes = [name_crash(sighting, tuple(rules)) for sighting in _sightings(traces, headlines, lines)]
-    return _distinct(crashes)
+    return distinct_crashes(crashes)
 
 
 def crash_from_frames(
@@ -96,7 +96,7 @@ def _exception(trace: Trace, lines: Sequence[str]) -> Headline | None:
     return Headline(trace.start, kind, 9, thrown.message, thrown.type, None, None, None, "")
 
 
-def _distinct(crashes: Sequence[Crash]) -> list[Crash]:
+def distinct_crashes(crashes: Sequence[Crash]) -> list[Crash]:
     fullest: dict[object, Crash] = {}
     for crash in crashes:
         key = crash.fingerprint or (crash.message, tuple((f.module, f.function) for f in crash.frames))

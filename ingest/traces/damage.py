@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 
 from ingest.traces.apple_json import as_text_report
 from ingest.traces.wrapping import rejoin_hard_wraps, rejoin_word_wraps
@@ -28,8 +29,8 @@ _PREFIX = re.compile(
     r"""
     (?: \ {0,3} >(?!\t|\ {2,}\w+\.\w+!) \ ?                                             # mail
       | \[? \d{4}-\d\d-\d\d [T\ ] \d\d:\d\d:\d\d [\d.,]* (?:Z|[+-]\d\d:?\d\d)? \]?      # CI, journal, Kubernetes
-        (?: \ std(?:out|err)\ [FP] | \ [\w.-]+\ [\w./@-]+(?:\[\d+\])?: )? (?:\ |$)
-      | \w{3,5}\.?\ +\d{1,2}\ \d\d:\d\d:\d\d(?:\.\d+)?\ \S+\ [^\s:]+: (?:\ |$)          # syslog
+        (?: \ std(?:out|err)\ [FP] | \ [\w.-]+\ (?:[\w./@-]+\[\d+\]|kernel): )? (?:\ |$)
+      | \w{3,5}\.?\ +\d{1,2}\ \d\d:\d\d:\d\d(?:\.\d+)?\ (?:\S+\ )?[^\s:]+: (?:\ |$)     # syslog
       | \d\d-\d\d\ \d\d:\d\d:\d\d\.\d+\ +\d+\ +\d+\ [VDIWEF]\ [^:]{1,40}: (?:\ |$)      # logcat
       | [VDIWEFA]/[\w.-]+\ *(?:\(\ *\d+\))?: (?:\ |$)
       | \[\ *\d+\.\d{3,9}\] (?:\[\ *[TC]\d+\])? \ ? | \[\w{3}\ \w{3}\ [\d\ :]{15,17}\]\ ?  # dmesg
@@ -46,7 +47,11 @@ _PREFIX = re.compile(
 _MARKUP = re.compile(r"\{(?:code|noformat|quote)[^}\n]{0,80}\}|<br ?/?>|</?(?:pre|code)>")
 _ESCAPED_PUNCTUATION = re.compile(r"\\([_*<>#\[\]])")
 # A trace that lost its line ends, as in a chat or a log's single field.
-_RUN_ON = re.compile(r"(?<=\S)[ \t]+(?=at [\w$.<>]{5,300}\([\w$]+\.java:\d|#\d+ +0x[0-9a-f]{8})")
+_RUN_ON = re.compile(r"(?<=\S)[ \t]+(?=at [\w$.<>]{5,300}\([\w$]+\.java:\d|#\d+ +0x[0-9a-f]{8}|frame #\d+: )")
+_BEFORE_FRAME = re.compile(
+    r'^[ \t]*+([^#\n]{1,120}?)(?<=[ \t])(?:#\d+ +0x[0-9a-f]|File "[^"\n]+", line \d|at [\w$.<>/]+\([\w$]+\.java:)',
+    re.MULTILINE,
+)
 
 
 def repair(text: str) -> list[str]:
@@ -68,18 +73,36 @@ def repair(text: str) -> list[str]:
     if "\\_" in text or "\\<" in text:
         text = _ESCAPED_PUNCTUATION.sub(r"\1", text)
     text = _MARKUP.sub("\n", text)
-    lines = rejoin_hard_wraps(text.split("\n"))
-    bare = [line[prefix.end() :] if (prefix := _PREFIX.match(line)) else line for line in lines]
-    if bare != lines:
-        bare = rejoin_hard_wraps(bare)
-    text = "\n".join(_split_run_on(line) if len(line) > 150 else line for line in bare)
+    lines = text.split("\n")
+    bare = _without(_PREFIX, lines)
+    prefixed = sum(map(str.__ne__, lines, bare))
+    if 0 < prefixed < 0.9 * sum(map(bool, lines)):
+        # Some lines have no prefix, so a terminal may have wrapped the log as a whole.
+        bare = _without(_PREFIX, rejoin_hard_wraps(lines, _PREFIX))
+    if learnt := _learnt_prefix("\n".join(bare)):
+        bare = _without(learnt, bare)
+    text = "\n".join(_split_run_on(line) if len(line) > 100 else line for line in rejoin_hard_wraps(bare))
     if "/issues/" in text or "/pull/" in text or re.search(r"[\w\\`]#\d", text):
         text = _LINKED_NUMBER.sub(lambda link: f"{link[1]}#{link[2] or link[3]}", text)
     return rejoin_word_wraps(text.split("\n"))
 
 
+def _without(prefix: re.Pattern[str], lines: list[str]) -> list[str]:
+    return [line[found.end() :] if (found := prefix.match(line)) else line for line in lines]
+
+
+def _learnt_prefix(text: str) -> re.Pattern[str] | None:
+    """Any other log's prefix: what stands before several frames, the same but for its digits."""
+    shapes = Counter(re.sub(r"\d+", "0", prefix.strip()) for prefix in _BEFORE_FRAME.findall(text))
+    for shape, count in shapes.most_common(1):
+        if count > 1 and shape.strip("|+E* "):
+            return re.compile(r"\s*" + r"\d+".join(map(re.escape, shape.split("0"))) + " ?")
+    return None
+
+
 def _split_run_on(line: str) -> str:
-    return _RUN_ON.sub("\n", line) if line.count(".java:") > 1 or line.count(" #") > 2 else line
+    is_run_on = line.count(".java:") > 1 or line.count(" #") > 2 or line.count("frame #") > 1
+    return _RUN_ON.sub("\n", line) if is_run_on else line
 
 
 def _unescaped(line: str) -> str:

@@ -31,10 +31,11 @@ def thrown_by(trace: Trace, lines: Sequence[str]) -> Thrown | None:
     if trace.format.name == "faulthandler":
         return None
     if trace.format.name == "pytest":
-        near = [*reversed(lines[max(trace.start, trace.end - 40) : trace.end]), *lines[trace.end :][:12]]
-        is_long = ": in" not in lines[trace.end - 1]
-        matches = [_RAISED.match(line[:1000]) for line in (near if is_long else near[::-1]) if line[:2] == "E "]
-        matches = matches[::-1] if not is_long else matches
+        # The short form has the error under the last frame, and the long form above it.
+        is_short = ": in" in lines[trace.end - 1]
+        near = lines[trace.end : trace.end + 12] if is_short else lines[max(0, trace.end - 40) : trace.end]
+        errors = [line[:1000].replace("E   assert ", "AssertionError: ") for line in near if line[:2] == "E "]
+        matches = list(map(_RAISED.match, errors))
     elif trace.format.language == "python":
         matches = [_RAISED.match(line.strip()[:1000]) for line in lines[trace.end : trace.end + 10]]
     else:

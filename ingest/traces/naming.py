@@ -42,6 +42,11 @@ def name_crash(sighting: Sighting, rules: tuple[Rule, ...]) -> Crash:
     stack = judge(frames, language, rules, starts_in_handler=in_handler)
     if headline and headline.function and language == "native":
         _put_asserting_function_first(frames, stack, headline, rules)
+    is_llvm_error = headline and headline.alone_as == "llvm" and 0 < stack.machinery < len(frames)
+    if is_llvm_error and stack.skipped[stack.machinery - 1] == "the abort path":
+        # LLVM's own function called abort(). It never returns, so tools give it its neighbour's name.
+        place = next((index for index, reason in enumerate(stack.skipped) if not reason), 0)
+        stack.skipped[place] = "error reporting"
     _skip_bare_lambdas(frames, stack)
     kind = headline.kind if headline and headline.kind != "unknown" else _kind_of(frames[: stack.machinery])
     may_overflow = kind in ("segfault", "unknown", "stack-overflow") or (kind == "memory-error" and len(frames) < 100)
@@ -51,7 +56,7 @@ def name_crash(sighting: Sighting, rules: tuple[Rule, ...]) -> Crash:
     statement = headline.statement if headline else ""
     if cycle:
         site = min(cycle, key=lambda index: (stack.is_generic[index], frames[index].function))
-        kind, statement, functions = "stack-overflow", "recursion", [frames[site].function or ""]
+        kind, statement, functions = "stack-overflow", "", [frames[site].function or ""]
     else:
         site = named[0] if named else -1
         functions = _functions(frames, stack, counted, language, has_statement=bool(statement))
@@ -125,8 +130,9 @@ def _functions(
         if not frame.function:
             unnamed = unnamed or (f"?{library_name(frame.module)}" if frame.module else "")
             continue
-        # The crash is not in the first function that happens to have a name.
-        if unnamed and not functions and not has_statement:
+        # The crash is in another library than the first function that happens to have a name.
+        is_elsewhere = unnamed != f"?{library_name(frame.module or '')}" or stack.is_generic[index]
+        if unnamed and is_elsewhere and not functions and not has_statement:
             functions.append(unnamed)
         name = frame.function
         if language == "python":
@@ -155,4 +161,5 @@ def _without_site(
 
 
 def _file_name(path: str | None) -> str:
-    return re.split(r"[/\\]", path or "")[-1]
+    parts = re.split(r"[/\\]", path or "")
+    return parts[-2] if parts[-1] == "__init__.py" and len(parts) > 1 else parts[-1]

@@ -22,7 +22,7 @@ _CONTINUES = re.compile(r"(?:at|from) [^ ]+$|\((?:/|\w+=|\)|in |BuildId)|const\b
 _NEW_STACK = re.compile(
     r"""
       \((?:gdb|lldb)\) | \W{0,4}(?:Current\ t|T|t)hread\ [\d#] | goroutine\ \d | (?:[|+E]\s+)*Traceback\ \( | ```
-    | Caused\ by | Suppressed: | Stack\ (?:trace|dump) | stack\ backtrace | TID\ \d | Java\ frames | _{3,}\ \S+\ _{3,}$
+    | The\ above\ exception | During\ handling\ of | Caused\ by | Suppressed: | Stack\ (?:trace|dump) | stack\ backtrace | TID\ \d | Java\ frames | _{3,}\ \S+\ _{3,}$
     | \[?\ ?[-=]+\[\ (?:end\ trace|cut\ here) | </TASK> | (?:Allocated|Freed)\ by\ task | ={5,}\ \w | BUG:
     | (?:Exception\ in\ thread\ .*)?(?:[a-z]\w*\.)+\w*(?:Exception|Error)(?::|$) | "[^"]+"\ .*(?:prio|tid)=
     """,

@@ -14,7 +14,7 @@ def _can_continue(line: str) -> bool:
     return bool(line) and not (starts_stack(line) or _OWN_LINE.match(line.lstrip()) or starts_frame(line))
 
 
-def rejoin_hard_wraps(lines: list[str]) -> list[str]:
+def rejoin_hard_wraps(lines: list[str], prefix: re.Pattern[str] | None = None) -> list[str]:
     """A terminal cuts every long line at one width, in the middle of a word if need be."""
     lengths = Counter(map(len, lines))
     # The prose around a pasted trace may be wider than the terminal was.
@@ -26,7 +26,7 @@ def rejoin_hard_wraps(lines: list[str]) -> list[str]:
         cuts = {
             index
             for index, line in enumerate(lines[:-1])
-            if len(line) == width and _is_tail(lines[index + 1], line)
+            if len(line) == width and _is_tail(lines[index + 1], line) and not (prefix and prefix.match(lines[index + 1]))
         }
         if sum(not lines[index + 1][0].isspace() for index in cuts) * 2 >= lengths[width]:
             return _joined(lines, cuts, "")

@@ -1,8 +1,8 @@
-from kb.models import repositories, trackers
 from kb.models.accounts import Token, User
 from kb.models.bugs import Bug, Change, Distinction, Fact, Group, Suggestion
 from kb.models.projects import Project
 from kb.models.reports import IdempotencyKey, Report, Repro
+from kb.models.sources import Repository, Tracker
 from kb.models.search import Stack, Term
 from kb.models.signatures import FrameRule, Signature
 from kb.models.work import Work
@@ -25,6 +25,6 @@ __all__ = [
     "Token",
     "User",
     "Work",
-    "repositories",
-    "trackers",
+    "Repository",
+    "Tracker",
 ]

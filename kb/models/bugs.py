@@ -38,6 +38,9 @@ class Bug(models.Model):
     #: Its likely duplicates have yet to be looked for.
     awaits_suggestions = models.BooleanField(default=True)
 
+    #: Its facts, once `kb.facts` has loaded them.
+    loaded_facts: "list[Fact] | None" = None
+
     class Meta:
         indexes = [
             models.Index(fields=["-last_seen", "-id"], name="bug_by_recency"),

@@ -22,7 +22,7 @@ class Report(models.Model):
         CLOSED = "closed"
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="reports", db_index=False)
-    bug = models.ForeignKey(Bug, models.PROTECT, related_name="reports")
+    bug = models.ForeignKey(Bug, models.PROTECT, related_name="reports", db_index=False)
     #: A person put it in its bug, so nothing automatic moves it.
     placed_by_person = models.BooleanField(default=False)
     filed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
@@ -57,6 +57,7 @@ class Report(models.Model):
         indexes = [
             models.Index(fields=["source"], name="report_by_source"),
             models.Index(fields=["digest"], name="report_by_digest"),
+            models.Index(fields=["bug", "is_thread"], name="report_by_bug_and_origin"),
             models.Index(fields=["bug", "created_at"], name="report_by_bug_and_time"),
             models.Index(fields=["project", "created_at", "bug"], name="report_by_project_and_time"),
             models.Index(fields=["issue"], name="report_by_issue"),

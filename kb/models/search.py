@@ -12,6 +12,8 @@ class Stack(models.Model):
     digest = models.CharField(max_length=32)
     signature = models.ForeignKey(Signature, models.PROTECT, null=True, related_name="stacks", db_index=False)
     is_prose = models.BooleanField(default=False)
+    #: One of the bug's first few, which are compared whenever any document of the bug is found.
+    is_leading = models.BooleanField(default=False)
     #: What the ranker compares: a packed `StackProfile` or `ProseProfile`.
     profile = PackedField(default=list)
     #: The crash with its innermost frames, to show beside a paste.
@@ -21,7 +23,8 @@ class Stack(models.Model):
         constraints = [models.UniqueConstraint(fields=["digest", "bug"], name="stack_kept_once")]
         indexes = [
             models.Index(fields=["signature", "bug"], name="stack_by_signature"),
-            models.Index(fields=["bug", "is_prose"], name="stack_by_bug"),
+            models.Index(fields=["bug", "id"], name="stack_by_bug"),
+            models.Index(fields=["bug", "is_leading", "is_prose"], name="stack_leading"),
         ]
 
     def __str__(self) -> str:

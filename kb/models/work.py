@@ -13,6 +13,7 @@ class Work(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     #: Moved on while someone works on it and after a failure.
     due_at = models.DateTimeField(default=timezone.now)
+    is_running = models.BooleanField(default=False)
     attempts = models.PositiveIntegerField(default=0)
     error = SafeTextField(blank=True)
 

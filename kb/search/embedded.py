@@ -1,34 +1,42 @@
-"""The index as an FTS5 table of the SQLite database, written in the caller's transaction."""
+"""The index as a table of the database, written in the caller's transaction: FTS5, or PostgreSQL's GIN."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from django.db import connection
 
+from kb.database import rows
 from kb.search.index import Document, Query
 
-TABLE = "kb_stack_index"
+_PUT = {
+    "sqlite": "INSERT OR REPLACE INTO kb_stack_index (rowid, terms) VALUES (%s, %s)",
+    "postgresql": "INSERT INTO kb_stack_index VALUES (%s, string_to_array(%s, ' ')) ON CONFLICT DO NOTHING",
+}
+_HOLDS = {"sqlite": "kb_stack_index MATCH %s", "postgresql": "terms @> string_to_array(%s, ' ')"}
 
 
 class EmbeddedIndex:
     def put(self, documents: Sequence[Document]) -> None:
-        rows = [(each.id, f"p{each.project_id} {' '.join(each.terms)}") for each in documents]
+        values = [(each.id, f"p{each.project_id} {' '.join(each.terms)}") for each in documents]
         with connection.cursor() as cursor:
-            cursor.executemany(f"INSERT OR REPLACE INTO {TABLE} (rowid, terms) VALUES (%s, %s)", rows)
+            cursor.executemany(_PUT[connection.vendor], values)
 
     def remove(self, stack_ids: Sequence[int]) -> None:
         with connection.cursor() as cursor:
-            cursor.executemany(f"DELETE FROM {TABLE} WHERE rowid = %s", [(each,) for each in stack_ids])
+            cursor.executemany("DELETE FROM kb_stack_index WHERE rowid = %s", [(each,) for each in stack_ids])
 
     def search(self, queries: Sequence[Query]) -> list[list[int]]:
-        return [best_documents(query) for query in queries]
+        return [_best_documents(query) for query in queries]
+
+    def count(self) -> int:
+        return int(rows("SELECT count(*) FROM kb_stack_index")[0][0])
 
     def clear(self) -> None:
         with connection.cursor() as cursor:
-            cursor.execute(f"DELETE FROM {TABLE}")
+            cursor.execute("DELETE FROM kb_stack_index")
 
 
-def best_documents(query: Query) -> list[int]:
+def _best_documents(query: Query) -> list[int]:
     # FTS5's own bm25() would order them unlike the search server, so each term is a search of its own.
     required = [*query.required, *([] if query.project_id is None else [f"p{query.project_id}"])]
     searches = [(weight, [term, *required]) for term, weight in query.weights.items()]
@@ -36,29 +44,11 @@ def best_documents(query: Query) -> list[int]:
         searches.append((0, required))
     if not searches:
         return []
-    one = f"SELECT rowid AS id, %s AS weight FROM {TABLE} WHERE {TABLE} MATCH %s"
+    one = f"SELECT rowid AS id, %s AS weight FROM kb_stack_index WHERE {_HOLDS[connection.vendor]}"
     if len(searches) == 1:
         sql = f"{one} ORDER BY rowid DESC"
     else:
         hits = " UNION ALL ".join([one] * len(searches))
-        sql = f"SELECT id FROM ({hits}) GROUP BY id ORDER BY sum(weight) DESC, id DESC"
+        sql = f"SELECT id FROM ({hits}) AS hits GROUP BY id ORDER BY sum(weight) DESC, id DESC"
     values: list[Any] = [value for weight, terms in searches for value in (weight, " ".join(terms))]
-    with connection.cursor() as cursor:
-        cursor.execute(f"{sql} LIMIT %s", [*values, query.limit])
-        return [row[0] for row in cursor.fetchall()]
-
-
-def rebuild() -> int:
-    """Index every stack anew, and return their number. Lookups use the old index until it is done."""
-    from django.db import transaction
-
-    from kb.models import Stack
-    from kb.search.stacks import batches, documents
-
-    index = EmbeddedIndex()
-    with transaction.atomic():
-        index.clear()
-        stack_ids = list(Stack.objects.order_by("id").values_list("id", flat=True))
-        for batch in batches(stack_ids):
-            index.put(documents(batch))
-    return len(stack_ids)
+    return [row[0] for row in rows(f"{sql} LIMIT %s", [*values, query.limit])]

@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from importlib import import_module
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from django.conf import settings
+
+if TYPE_CHECKING:
+    from kb.search.server import ServerIndex
 
 
 class IndexUnavailable(Exception):
@@ -46,6 +48,9 @@ class Index(Protocol):
     def search(self, queries: Sequence[Query]) -> list[list[int]]:
         """For each query, the ids of its best documents."""
 
+    def count(self) -> int:
+        """How many documents it holds."""
+
 
 def current_index() -> Index:
     if settings.ELASTICSEARCH_URL:
@@ -56,7 +61,8 @@ def current_index() -> Index:
 
 
 @cache
-def server_index() -> Index:
+def server_index() -> "ServerIndex":
     # Its libraries take over a second to import, so the embedded path never does.
-    index: Index = import_module("kb.search.server").ServerIndex()
-    return index
+    from kb.search.server import ServerIndex
+
+    return ServerIndex()

@@ -1,17 +1,24 @@
-"""Which known bugs a paste matches, how sure that is, and why."""
+"""Which known bugs a paste matches, and how sure that is."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from ingest.crash import Crash
-from ingest.similarity.profiles import stack_profile
-from ingest.similarity.terms import word_terms
-from kb.models import Bug, Stack
-from kb.search.index import IndexUnavailable, Query, current_index
-from kb.search.stacks import bugs_with_same_stack, terms_of
+from ingest.signatures.names import last_part
+from ingest.similarity import model, profiles
+from ingest.similarity.signals import ProseComparer, Signals, StackComparer
+from ingest.similarity.terms import ALL_STACKS, in_a_stack, whole_word_terms, word_terms
+from kb.search.candidates import Asked, Candidate, Candidates, StoredStack, fetch_candidates
 
 Verdict = Literal["known", "similar", "unknown"]
+
+KNOWN, SIMILAR = 0.7, 0.15
+#: A paste's further crashes are looked up by their fingerprints alone.
+FULLY_RANKED_CRASHES = 8
+RANKED_CRASHES = 100
+_ORDER = {"known": 0, "similar": 1, "unknown": 2}
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +27,9 @@ class Match:
     #: The index of the crash that matched, or None if only words did.
     crash: int | None
     score: float
-    why: dict[str, Any]
+    signals: Signals
+    #: The bug's most alike stack.
+    stack: StoredStack | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,38 +45,107 @@ def rank_bugs(
     text: str,
     *,
     project_id: int | None = None,
-    limit: int = 10,
     exact_only: bool = False,
+    without: int | None = None,
 ) -> Ranking:
-    terms = set(stack_profile(crashes[0]).names if crashes else word_terms(text[:5000])[:100])
-    found, degraded = [], False
-    if not exact_only:
-        try:
-            [found] = current_index().search([Query({str(term): 1 for term in terms}, project_id=project_id)])
-        except IndexUnavailable:
-            degraded = True
-    stacks = Stack.objects.filter(**({} if project_id is None else {"bug__project_id": project_id}))
-    same = stacks.filter(signature_id__in=[crash.fingerprint for crash in crashes[:20]])[:20]
-    holders = bugs_with_same_stack(crashes[:1])[0] if crashes else set()
-    scores: dict[int, float] = {}
-    for stack in [*stacks.filter(id__in=found), *same]:
-        share = len(terms & terms_of(stack.is_prose, stack.profile)) / (len(terms) + 1)
-        scores[stack.bug_id] = max(scores.get(stack.bug_id, 0), (share + (stack.bug_id in holders)) / 2)
-    why = {"summary": "They share frames or words.", "shares_signature": False}
-    best = sorted(scores, key=scores.__getitem__, reverse=True)[:limit]
-    matches = [Match(bug_id, 0 if crashes else None, scores[bug_id], why) for bug_id in best]
-    verdict: Verdict = "known" if best and holders == {best[0]} else "similar" if best else "unknown"
-    verdicts: list[Verdict] = ["unknown" if index else verdict for index in range(len(crashes))]
-    return Ranking(verdict, verdicts, matches, degraded)
+    words = word_terms(text[:50_000])[:600]
+    verdicts: list[Verdict] = []
+    best: dict[int, Match] = {}
+    degraded = False
+    for index, asked in enumerate([*map(Asked.of, crashes[:RANKED_CRASHES])] or [None]):
+        own_words = words if not index else []
+        is_exact = exact_only or degraded or index >= FULLY_RANKED_CRASHES
+        candidates = fetch_candidates(asked, own_words, project_id, exact_only=is_exact, without=without)
+        degraded = degraded or candidates.degraded
+        matches = _scored(compare(asked, own_words, candidates, index), new_bug_signals(asked, text, candidates))
+        verdicts.append(_verdict(asked, matches))
+        for match in matches:
+            # A further crash may be a side effect, so its matches stand back unless they are sure.
+            if index and not (verdicts[-1] == "known" and match is matches[0]):
+                match = replace(match, score=match.score / 2)
+            if match.bug_id not in best or match.score > best[match.bug_id].score:
+                best[match.bug_id] = match
+    ranked = sorted(best.values(), key=lambda match: (-match.score, match.bug_id))
+    verdict = min(verdicts, key=_ORDER.__getitem__)
+    if verdict == "known" and verdicts[ranked[0].crash or 0] != "known":
+        verdict = "similar"
+    verdicts += ["unknown"] * (len(crashes) - len(verdicts))
+    return Ranking(verdict, verdicts[: len(crashes)], ranked, degraded)
 
 
-def similar_bugs(bug: Bug, limit: int = 5) -> list[Match]:
-    report = bug.reports.order_by("id").first()
-    matches = rank_bugs(report.crashes, report.text, limit=limit + 1).matches if report else []
-    return [match for match in matches if match.bug_id != bug.pk][:limit]
+def compare(asked: Asked | None, words: Sequence[int], candidates: Candidates, index: int = 0) -> list[Match]:
+    """Each candidate's signals. The scores are not set yet."""
+    counts = candidates.counts
+    site = asked.crash.site if asked and asked.profile.is_telling else None
+    prose = ProseComparer(words, whole_word_terms(last_part(site)) if site else (), counts)
+    stacks = StackComparer(asked.profile, asked.crash.fingerprint, counts) if asked else None
+    in_stacks = {} if asked else {word: counts.rarity(in_a_stack(word)) for word in words}
+    matches = []
+    for bug_id, candidate in candidates.bugs.items():
+        signals, stack = _best_stack(asked, stacks, candidate) if asked and stacks else ({}, None)
+        if words and candidate.prose:
+            signals |= max(map(prose.compare, candidate.prose), key=model.strength)
+        if not asked and candidate.stacks:
+            stack = max(candidate.stacks, key=lambda each: _covered(in_stacks, each))
+            signals["words covered"] = max(signals.get("words covered", 0), _covered(in_stacks, stack))
+        is_by_stack = any(signals.get(name) for name in ("aligned", "same statement", "message"))
+        if asked and not any(each.profile.names for each in candidate.stacks):
+            signals["words of a bug with no stack"] = signals.get("words covered", 0)
+        matches.append(Match(bug_id, index if is_by_stack else None, 0, signals, stack))
+    # How long a text is decides its cosine as much as its subject does, so each is set beside the best.
+    most = max((match.signals.get("words", 0) for match in matches), default=0)
+    for match in matches if most else ():
+        match.signals["words, beside the best"] = match.signals.get("words", 0) / (most + 0.05)
+    return matches
 
 
-def bugs_with_words(words: str, *, project_id: int | None = None, limit: int = 1000) -> list[int]:
-    required = [str(term) for term in word_terms(words)[:20]]
-    [found] = current_index().search([Query(required=required, project_id=project_id, limit=limit)])
-    return list(dict.fromkeys(Stack.objects.filter(id__in=found).values_list("bug_id", flat=True)))
+def _best_stack(asked: Asked, comparer: StackComparer, candidate: Candidate) -> tuple[Signals, StoredStack | None]:
+    compared = [(comparer.compare(each.profile, each.fingerprint), each) for each in candidate.stacks]
+    for signals, stack in compared:
+        signals["same stack"] = stack.digest == asked.digest and profiles.is_specific(asked.crash)
+    return max(compared, key=lambda each: model.strength(each[0])) if compared else ({}, None)
+
+
+def _covered(weights: dict[int, float], stack: StoredStack) -> float:
+    held = {*stack.profile.words, *stack.profile.message}
+    return sum(weight for word, weight in weights.items() if word in held) / (sum(weights.values()) + 1)
+
+
+def new_bug_signals(asked: Asked | None, text: str, candidates: Candidates) -> Signals:
+    """What makes it likely that the paste is none of the candidates."""
+    return {
+        "new bug": 1,
+        "new bug: no stack": not (asked and len(asked.profile.names) > 1),
+        "new bug: no symbols": bool(asked and not any(asked.profile.short_names)),
+        "new bug: has a statement": bool(asked and asked.profile.statement),
+        "new bug: has prose": profiles.has_prose(text),
+        "new bug: many stacks": min(math.log10(1 + candidates.counts.of.get(ALL_STACKS, 0)), 3.5) / 3,
+    }
+
+
+def _scored(matches: Sequence[Match], new_bug: Signals) -> list[Match]:
+    scores = model.probabilities([match.signals for match in matches], new_bug)
+    scored = [replace(match, score=score) for match, score in zip(matches, scores, strict=True)]
+    return sorted(scored, key=lambda match: (-match.score, match.bug_id))
+
+
+def _verdict(asked: Asked | None, matches: Sequence[Match]) -> Verdict:
+    if not matches:
+        return "unknown"
+    first = matches[0]
+    is_only = first.signals.get("same stack") and not any(each.signals.get("same stack") for each in matches[1:])
+    is_ambiguous = first.signals.get("same stack") and not is_only
+    if asked and not is_ambiguous and first.score >= (0.5 if is_only else KNOWN) and _has_evidence(asked, first):
+        return "known"
+    is_worded = not asked and first.signals.get("words covered", 0) > 0.35
+    is_near = first.signals.get("same signature") or sum(each.score for each in matches[:3]) >= SIMILAR
+    return "similar" if is_worded or is_near else "unknown"
+
+
+def _has_evidence(asked: Asked, match: Match) -> bool:
+    """Shared outer frames, a generic assertion or words alone are never enough."""
+    signals = match.signals
+    if signals.get("same innermost address") and signals.get("address bits", 0) > 0.5:
+        return len(asked.profile.names) > 2
+    is_at_site = signals.get("same signature") or signals.get("site in the other stack")
+    return bool(asked.profile.is_telling and is_at_site and not signals.get("other statement"))

@@ -1,122 +1,149 @@
 """Keeps the `Stack` rows, the term counts and the index in step with the reports."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from hashlib import blake2b
-from importlib import import_module
-from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from django.conf import settings
-from django.db import transaction
-from django.db.models import Count
 
 from ingest.crash import Crash
-from ingest.similarity.profiles import (
-    ProseProfile,
-    StackProfile,
-    is_specific,
-    prose_profile,
-    stack_digest,
-    stack_profile,
-)
-from kb.models import Bug, Report, Signature, Stack
-from kb.models.packing import pack_crash
+from ingest.signatures import ALGORITHM
+from ingest.similarity import profiles
+from ingest.similarity.profiles import ProseProfile, StackProfile
+from kb.batching import batches
+from kb.database import placeholders, rows
+from kb.models import Report, Signature, Stack
+from kb.models.packing import Packed, pack_crash
 from kb.search.counts import change_counts
 from kb.search.index import Document, current_index
+from kb.work.queue import enqueue
 
-__all__ = ["add_stacks", "bugs_with_same_stack", "documents", "rebuild_stacks", "stack_digest"]
-
-T = TypeVar("T")
-PROSE_PER_BUG = 8
-
-
-def batches(items: Iterable[T], size: int = 500) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
+LEADING_PER_BUG = 6
+_SHOWN_FRAMES = 100
+_CRASHES_PER_REPORT = 50
 
 
-def add_stacks(filed: Sequence[tuple[Report, Sequence[Crash]]]) -> None:
-    """Call it in the transaction that saved the reports, with the write lock held."""
-    from ingest.signatures import ALGORITHM
-    from ingest.traces import strip_traces
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A `Stack` that belongs to no bug yet. Making it needs no database, so any process can."""
 
-    bug_ids = {report.bug_id for report, _ in filed}
-    prose = Stack.objects.filter(bug_id__in=bug_ids, is_prose=True)
-    prose_count = Counter(dict(prose.values_list("bug_id").annotate(Count("id"))))
-    rows: dict[tuple[str, int], Stack] = {}
-    signatures = {}
-    for report, crashes in filed:
-        for crash in crashes:
-            digest = stack_digest(crash)
-            if crash.fingerprint:
-                signatures[crash.fingerprint] = Signature(crash.fingerprint, crash.signature, ALGORITHM)
-            rows[digest, report.bug_id] = Stack(
-                bug_id=report.bug_id,
-                digest=digest,
-                signature_id=crash.fingerprint,
-                profile=list(stack_profile(crash)),
-                packed_crash=pack_crash(replace(crash, frames=crash.frames[:100])),
-            )
-        if prose_count[report.bug_id] < PROSE_PER_BUG:
-            profile = prose_profile(report.title, strip_traces(report.text))
-            digest = blake2b(repr(profile).encode(), digest_size=16).hexdigest()
-            rows[digest, report.bug_id] = Stack(
-                bug_id=report.bug_id, digest=digest, is_prose=True, profile=list(profile)
-            )
-            prose_count[report.bug_id] += 1
-    for batch in batches({digest for digest, _ in rows}):
-        for key in Stack.objects.filter(digest__in=batch).values_list("digest", "bug_id"):
-            rows.pop(key, None)
-    Signature.objects.bulk_create(signatures.values(), ignore_conflicts=True)
-    stacks = Stack.objects.bulk_create(rows.values())
-    change_counts(Counter(term for stack in stacks for term in terms_of(stack.is_prose, stack.profile)))
-    stack_ids = [stack.pk for stack in stacks]
-    if settings.ELASTICSEARCH_URL:
-        import_module("kb.work").enqueue("index", stack_ids)
-    else:
-        current_index().put(documents(stack_ids))
+    digest: str
+    profile: StackProfile | ProseProfile
+    fingerprint: str | None = None
+    signature: str | None = None
+    packed_crash: Packed | None = None
+    is_specific: bool = False
 
 
-@transaction.atomic
-def rebuild_stacks(bug_ids: Iterable[int]) -> None:
-    """Make these bugs' stacks agree with their reports."""
-    for bug in Bug.objects.filter(id__in=list(bug_ids)):
-        old = list(bug.stacks.all())
-        held = Counter(term for stack in old for term in terms_of(stack.is_prose, stack.profile))
-        change_counts({term: -count for term, count in held.items()})
-        if settings.ELASTICSEARCH_URL:
-            import_module("kb.work").enqueue("index", [stack.pk for stack in old])
-        else:
-            current_index().remove([stack.pk for stack in old])
-        bug.stacks.all().delete()
-        for reports in batches(bug.reports.order_by("id").iterator(100), 100):
-            add_stacks([(report, report.crashes) for report in reports])
-
-
-def terms_of(is_prose: bool, profile: list[Any]) -> set[int]:
-    return (ProseProfile if is_prose else StackProfile)(*profile).terms()
-
-
-def documents(stack_ids: Iterable[int]) -> list[Document]:
-    """The documents of those stacks that still exist."""
-    columns = ("id", "bug__project_id", "is_prose", "profile")
-    return [
-        Document(stack_id, project_id, [str(term) for term in terms_of(is_prose, profile)])
-        for batch in batches(stack_ids)
-        for stack_id, project_id, is_prose, profile in Stack.objects.filter(id__in=batch).values_list(
-            *columns
+def entries_for(title: str, text: str, crashes: Sequence[Crash], *, is_written: bool) -> list[Entry]:
+    """The main crash comes first. `is_written`: someone gave the report a title, or it is a thread."""
+    entries = [
+        Entry(
+            profiles.stack_digest(crash),
+            profiles.stack_profile(crash),
+            crash.fingerprint,
+            crash.signature,
+            pack_crash(replace(crash, frames=crash.frames[:_SHOWN_FRAMES])),
+            profiles.is_specific(crash),
         )
+        for crash in crashes[:_CRASHES_PER_REPORT]
     ]
+    if is_written or not crashes or profiles.has_prose(text):
+        prose = profiles.prose_profile(title, text)
+        entries.append(Entry(blake2b(repr(prose).encode(), digest_size=16).hexdigest(), prose))
+    return entries
 
 
-def bugs_with_same_stack(crashes: Sequence[Crash]) -> list[set[int]]:
-    """For each crash, the bugs that hold that very stack. Empty if the stack is too general to tell."""
-    digests = [stack_digest(crash) if is_specific(crash) else "" for crash in crashes]
-    holders = defaultdict(set)
-    for batch in batches(set(digests) - {""}, 10_000):
-        for digest, bug_id in Stack.objects.filter(digest__in=batch).values_list("digest", "bug_id"):
-            holders[digest].add(bug_id)
-    return [set(holders[digest]) for digest in digests]
+def entries_of(report: Report) -> list[Entry]:
+    is_written = report.is_thread or bool(report.given.get("title"))
+    return entries_for(report.title, report.text, report.crashes, is_written=is_written)
+
+
+def holders(digests: Collection[str]) -> dict[str, list[int]]:
+    """The bugs that hold each of these very stacks, oldest first."""
+    found = defaultdict(list)
+    for batch in batches(digests):
+        select = f"SELECT digest, bug_id FROM kb_stack WHERE digest IN ({placeholders(batch)})"
+        for digest, bug_id in rows(f"{select} ORDER BY digest, bug_id", batch):
+            found[digest].append(bug_id)
+    return found
+
+
+def add_stacks(filed: Sequence[tuple[int, int, Entry]]) -> list[int]:
+    """Takes bug ids, their project ids and entries. Returns the bugs that gained a stack."""
+    held = holders({entry.digest for _, _, entry in filed})
+    new = {(entry.digest, bug): (project, entry) for bug, project, entry in filed if bug not in held.get(entry.digest, ())}
+    leading: Counter[tuple[int, bool]] = Counter()
+    for batch in batches({bug_id for _, bug_id in new}):
+        leading.update(Stack.objects.filter(bug_id__in=batch, is_leading__in=[True]).values_list("bug_id", "is_prose"))
+    stacks, terms = [], []
+    signatures = {}
+    for (digest, bug_id), (project_id, entry) in new.items():
+        is_prose = isinstance(entry.profile, ProseProfile)
+        leading[bug_id, is_prose] += 1
+        is_leading = leading[bug_id, is_prose] <= LEADING_PER_BUG
+        if is_prose and not is_leading:
+            continue
+        if entry.fingerprint:
+            signatures[entry.fingerprint] = Signature(entry.fingerprint, entry.signature, ALGORITHM)
+        stacks.append(
+            Stack(
+                bug_id=bug_id,
+                digest=digest,
+                signature_id=entry.fingerprint,
+                is_prose=is_prose,
+                is_leading=is_leading,
+                profile=list(entry.profile),
+                packed_crash=entry.packed_crash,
+            )
+        )
+        terms.append((project_id, entry.profile.terms()))
+    if not stacks:
+        return []
+    Signature.objects.bulk_create(signatures.values(), ignore_conflicts=True)
+    Stack.objects.bulk_create(stacks)
+    counts: Counter[int] = Counter()
+    for _, each in terms:
+        counts.update(each)
+    change_counts(counts)
+    if settings.ELASTICSEARCH_URL:
+        enqueue("index", [stack.pk for stack in stacks])
+    else:
+        current_index().put([_document(stack.pk, *each) for stack, each in zip(stacks, terms, strict=True)])
+    return [stack.bug_id for stack in stacks]
+
+
+def rebuild_stacks(bug_ids: Collection[int]) -> None:
+    """Makes these bugs' stacks agree with their reports. Call it while writing."""
+    old = Stack.objects.filter(bug_id__in=bug_ids)
+    counts: Counter[int] = Counter()
+    stack_ids = []
+    for stack_id, is_prose, profile in old.values_list("id", "is_prose", "profile").iterator():
+        counts.subtract(_terms_of(is_prose, profile))
+        stack_ids.append(stack_id)
+    change_counts(counts)
+    if settings.ELASTICSEARCH_URL:
+        enqueue("index", stack_ids)
+    else:
+        current_index().remove(stack_ids)
+    old.delete()
+    reports = Report.objects.filter(bug_id__in=bug_ids).order_by("id")
+    for batch in batches(list(reports.values_list("id", flat=True)), 200):
+        found = reports.filter(id__in=batch).select_related("bug")
+        add_stacks([(each.bug_id, each.bug.project_id, entry) for each in found for entry in entries_of(each)])
+
+
+def _terms_of(is_prose: bool, profile: list[Any]) -> set[int]:
+    return ProseProfile(*profile).terms() if is_prose else StackProfile(*profile).terms()
+
+
+def _document(stack_id: int, project_id: int, terms: Iterable[int]) -> Document:
+    return Document(stack_id, project_id, list(map(str, terms)))
+
+
+def documents(stack_ids: Sequence[int]) -> list[Document]:
+    """The documents of those stacks that still exist."""
+    stacks = Stack.objects.filter(id__in=stack_ids).values_list("id", "bug__project_id", "is_prose", "profile")
+    return [_document(pk, project_id, _terms_of(is_prose, profile)) for pk, project_id, is_prose, profile in stacks]

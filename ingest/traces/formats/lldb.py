@@ -10,6 +10,8 @@ from ingest.traces.trace import Format
 _LLDB = re.compile(
     r"(?:[*•-] )?frame #(?P<number>\d{1,7}): 0x(?P<address>[0-9a-f]+)(?: (?P<module>[^`(]{1,100})`)?(?P<rest>.*)"
 )
+# Markdown eats the backtick in libz.so.1`inflate and in moss`moss::Schema.
+_GLUED_MODULE = re.compile(r" [\w+-]{1,80}\.(?:so(?:\.\d+)*|dylib)| (\w{2,40})(?=\1::)")
 # frame #2: at::native::check(at::Tensor const&) + 0x118 (0x7f1c0a460f08 in /lib/libtorch_cpu.so)
 _TORCH = re.compile(r"frame #(?P<number>\d{1,7}): (?!0x)(?P<rest>.*)")
 
@@ -19,7 +21,10 @@ def read_lldb(line: re.Match[str], following: str) -> Frame:
     inlined = line["rest"].rpartition(" [inlined] ")[2]
     is_inlined = not inlined.startswith(("at ", "["))
     rest = inlined if is_inlined else line["rest"]
-    return symbol_frame(rest.removeprefix("::"), line["address"], line["module"])
+    glued = None if line["module"] else _GLUED_MODULE.match(rest)
+    if glued:
+        return symbol_frame(rest[glued.end() :], line["address"], glued[0].strip())
+    return symbol_frame(rest, line["address"], line["module"])
 
 
 def read_torch(line: re.Match[str], following: str) -> Frame:

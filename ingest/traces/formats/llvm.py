@@ -17,6 +17,8 @@ _WINDOWS = re.compile(
     r"0x(?P<address>[0-9A-F]{8,16})(?: \([^)]*\))?, (?P<module>.{1,300}?) ?\(0x[0-9A-F]+\) \+ 0x[0-9A-F]+ "
     r"byte\(s\)(?:, (?P<rest>.*?) \+ 0x.*)?"
 )
+# 0x00007FFB3DCFEA01 (0x00007FFB00000003 0x0 0x0 0x0), abort() + 0x31 bytes(s)
+_OLD_WINDOWS = re.compile(r"0x(?P<address>[0-9A-F]{8,16}) \((?:0x[0-9A-F]+ ?){4}\)(?:.{0,200}?, (?P<rest>.*?) \+ 0x)?")
 # 0x100a41b24 reed + 1234, where macOS knows no name
 _IMAGE_OFFSET = re.compile(r"\s*0x[0-9a-f]+ \+ \d+\s*")
 
@@ -33,4 +35,5 @@ FORMATS = [
     Format("llvm", _NUMBERED, read, "#", "hash", gap=12, wraps=True, starts_in_handler=True, advice=ADVICE),
     Format("llvm", _COLUMNS, read, "0123456789", gap=4, fewest_frames=2, starts_in_handler=True, advice=ADVICE),
     Format("llvm", _WINDOWS, read, "0", advice=ADVICE),
+    Format("llvm", _OLD_WINDOWS, read, "0", advice=ADVICE),
 ]

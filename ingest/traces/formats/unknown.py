@@ -13,7 +13,7 @@ _ADDRESS = re.compile(
 )
 _SOURCE = re.compile(
     r"(?:[\[(#]?\s?(?P<number>\d{1,7})[\]).:#]?\s+|at |in |-> |from )"
-    r"(?P<rest>[A-Za-z_~][\w:~.]{2,}(?:[(<].{0,2000})? (?:at |in )?\(?\S{1,300}\.\w{1,5}:\d+(?::\d+)?\)?)$"
+    r"(?P<rest>[A-Za-z_~][\w:~.]{2,}(?:[(<].{0,2000})? {1,80}(?:at |in )?\(?\S{1,300}\.\w{1,5}:\d+(?::\d+)?\)?)$"
 )
 _RUBY = re.compile(r"(?:from )?(?P<file>\S+\.rb):(?P<line>\d{1,9}):in [`'](?:block .*?in )?(?P<name>[^']+)'")
 

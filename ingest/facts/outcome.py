@@ -1,0 +1,52 @@
+"""How a thread ended: as a duplicate, fixed, or neither."""
+
+from collections.abc import Sequence
+
+from ingest.facts import wording
+from ingest.facts.sentences import ReadPost, Sentence
+from ingest.facts.wording import phrases
+
+_DUPLICATE = phrases(r"""
+    (?:duplicate|dupe?|duped|duplicated) (?:of|to|with|against|by):? §|^/?(?:duplicates?|dupe?):? §
+    (?:closing|closed|close) <gap>in favou?r of §|(?:this|it) duplicates §
+""")
+_RETRACTED = phrases(r"not (?:actually |really )?an? (?:exact )?(?:duplicate|dupe?)")
+_GONE = phrases(r"""
+    (?:is|was|been|now|seems|appears|looks|be|got|already) <gap>(?:fixed|resolved|solved)|^(?:fixed|resolved|solved)
+    no longer <gap>(?:crash\w*|repro\w*|happen\w*|occur\w*|assert\w*|ices?|hangs?)|works now|(?:it|this) <fixes> (?:it|this|the)
+    not <gap>(?:crash|repro\w*|happen|occur) <gap>any ?more|(?:the|a|this) fix <gap><landed>
+""")
+
+
+def duplicate_of(posts: Sequence[ReadPost]) -> tuple[str, Sentence] | None:
+    found = None
+    for sentence in (each for post in posts[1:] for each in post.sentences):
+        for clause in sentence.clauses if "dup" in sentence.text.lower() or "favo" in sentence.text else ():
+            gist, said = clause.gist, _DUPLICATE.search(clause.gist)
+            doubts = (wording.GUESS, wording.CONDITION, wording.BELIEF, wording.NEGATION)
+            if _RETRACTED.search(gist):
+                found = None
+            elif said and not clause.is_question and not any(doubt.search(gist) for doubt in doubts):
+                # In "#5 is a duplicate of #3", this issue is neither.
+                if not gist.count("§", 0, said.start()) and not clause.slots[0][0].is_commit:
+                    found = clause.slots[0][0].value, sentence
+    return found
+
+
+def says_fixed(posts: Sequence[ReadPost]) -> bool:
+    """Whether the last word on it is that the bug is gone."""
+    is_fixed = was_asked = False
+    for post in posts[1:]:
+        answers, was_asked = was_asked, False
+        for clause in (each for sentence in post.sentences for each in sentence.clauses):
+            gist, gone = clause.gist, _GONE.search(clause.gist)
+            doubts = (wording.GUESS, wording.CONDITION, wording.FUTURE, wording.ELSEWHERE)
+            if clause.is_question:
+                was_asked = was_asked or "fixed" in gist or "resolved" in gist
+            elif answers and gist.startswith(("yes", "yep", "yeah")):
+                is_fixed = True
+            elif gone and not any(doubt.search(gist) for doubt in doubts):
+                is_fixed = not wording.NEGATION.search(gist[: gone.end()]) or gone[0].startswith("no")
+            elif is_fixed and "still" in gist and wording.NO_HELP.search(gist) and not clause.slots:
+                is_fixed = bool(wording.ELSEWHERE.search(gist))
+    return is_fixed

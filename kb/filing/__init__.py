@@ -1,0 +1,1 @@
+"""From a submission to a stored report in the right bug."""

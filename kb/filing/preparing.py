@@ -1,0 +1,96 @@
+"""All the work on a submission that needs no database, so that it is done outside the write lock."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+
+from ingest import limits
+from ingest.crash import Rule
+from ingest.errors import InputError
+from ingest.reader import read_report
+from ingest.reading import Reading
+from ingest.redaction import redact_submission
+from ingest.references import repository_of
+from ingest.submission import Submission
+from kb.models import Project
+from kb.models.packing import Packed, pack_claim, pack_crash, pack_thread
+from kb.search.stacks import Entry, entries_for
+
+LONGEST_NAME = 500
+_SLUG = re.compile(r"\w[\w.+-]{0,99}")
+
+
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    #: With its secrets removed and its project named.
+    submission: Submission
+    #: Without its crashes and claims, which are packed.
+    reading: Reading
+    packed_crashes: list[Packed]
+    claims: list[Packed]
+    given: Packed
+    digest: str
+    entries: list[Entry]
+
+
+def slug_for(name: str, source: str = "") -> str:
+    name = name.strip() or (repository_of(source) or "default").rpartition("/")[2].lstrip(".")
+    slug = re.sub(r"[\s/]+", "-", name.lower())
+    if not _SLUG.fullmatch(slug):
+        raise InputError(f"{name[:60]!r} cannot name a project: use at most 100 letters, digits, '.', '+' and '-'")
+    return slug
+
+
+def check_submission(submission: Submission) -> None:
+    if not submission.text or submission.text.isspace():
+        raise InputError("the text is empty")
+    limits.check_text(submission.text)
+    limits.check_file_count(len(submission.files))
+    for file in submission.files:
+        limits.check_file_size(file.name, len(file.content))
+    for name in ("source", "group"):
+        if len(getattr(submission, name)) > LONGEST_NAME:
+            raise InputError(f'"{name}" is longer than {LONGEST_NAME} characters')
+
+
+def prepare(submission: Submission, rules: Sequence[Rule], aliases: Mapping[str, list[str]]) -> Prepared:
+    """`aliases` holds those of each project that has any. Raises `InputError`."""
+    check_submission(submission)
+    slug = slug_for(submission.project, submission.source)
+    return read_again(redact_submission(replace(submission, project=slug)), rules, aliases)
+
+
+def read_again(submission: Submission, rules: Sequence[Rule], aliases: Mapping[str, list[str]]) -> Prepared:
+    """For a submission that was checked and redacted before."""
+    slug = submission.project
+    names = () if slug == "default" else Project(slug=slug, aliases=aliases.get(slug, [])).names
+    reading = read_report(submission, rules, names)
+    given = {
+        "title": submission.title,
+        "versions": dict(submission.versions),
+        "command": submission.command,
+        "thread": submission.thread and pack_thread(submission.thread),
+    }
+    given = {name: value for name, value in given.items() if value}
+    digest = blake2b(digest_size=16)
+    for part in (submission.source, submission.group, submission.text, repr(given)):
+        digest.update(part.encode(errors="replace") + b"\0")
+    for file in submission.files:
+        digest.update(file.name.encode(errors="replace") + b"\0" + file.content)
+    if not submission.source and submission.created_at:
+        digest.update(submission.created_at.isoformat().encode())
+    is_written = reading.is_thread or bool(submission.title)
+    return Prepared(
+        submission,
+        replace(reading, crashes=(), claims=()),
+        list(map(pack_crash, reading.crashes)),
+        list(map(pack_claim, reading.claims)),
+        given,
+        digest.hexdigest(),
+        entries_for(reading.title, submission.text, reading.crashes, is_written=is_written),
+    )
+
+
+def project_aliases() -> dict[str, list[str]]:
+    return dict(Project.objects.exclude(aliases=[]).values_list("slug", "aliases"))

@@ -1,0 +1,36 @@
+"""Files one report, as the form and the API do."""
+
+from hashlib import blake2b
+
+from ingest.submission import Submission
+from kb.database import writing
+from kb.filing.preparing import prepare, project_aliases
+from kb.filing.storing import Circumstances, store
+from kb.models import Bug, IdempotencyKey, Report, User
+from kb.models.packing import unpack_crash
+from kb.rules import current_rules
+from kb.search.ranking import rank_bugs
+
+
+def file_report(
+    submission: Submission,
+    *,
+    user: User | None = None,
+    key: str = "",
+    into: Bug | None = None,
+    is_new_bug: bool = False,
+) -> tuple[Report, bool]:
+    """The report, and whether it is new. One user's `key` files one report. Raises `InputError`."""
+    prepared = prepare(submission, current_rules(), project_aliases())
+    is_paste = not (submission.group or prepared.reading.is_thread or into or is_new_bug)
+    crashes = [unpack_crash(each) for each in prepared.packed_crashes[:1]]
+    ranking = rank_bugs(crashes, prepared.submission.text) if is_paste and crashes else None
+    digest = blake2b(f"{user and user.pk} {key}".encode(errors="replace"), digest_size=16).hexdigest()
+    with writing():
+        if key and (seen := IdempotencyKey.objects.filter(pk=digest).first()):
+            return seen.report, False
+        [filed] = store([prepared], Circumstances(user, into, is_new_bug, ranking, is_occurrence=True))
+        if key:
+            IdempotencyKey.objects.create(digest=digest, report_id=filed.report_id)
+        reports = Report.objects.select_related("project", "bug__project")
+        return reports.get(pk=filed.report_id), filed.outcome == "new"

@@ -1,1 +1,0 @@
-"""Git repositories that are tied to projects."""

@@ -1,1 +1,0 @@
-"""GitHub trackers that are tied to projects."""

@@ -1,0 +1,83 @@
+"""The answer to a paste. Nothing is stored."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ingest.crash import Crash
+from ingest.documents import crash_json
+from ingest.errors import InputError
+from ingest.facts.banners import versions_in
+from ingest.similarity.terms import in_a_stack, smallest_terms
+from ingest.traces import parse
+from kb.affects import affects_you
+from kb.documents import bugs_json, load_bugs
+from kb.models import Bug, Project, Stack
+from kb.replies import reply_for
+from kb.rules import current_rules
+from kb.search.explaining import explain
+from kb.search.index import Query, current_index
+from kb.search.ranking import Match, rank_bugs
+
+
+def look_up(
+    text: str,
+    *,
+    crashes: Sequence[Crash] | None = None,
+    project: str = "",
+    versions: Mapping[str, str] | None = None,
+    limit: int = 10,
+    site_url: str = "",
+) -> dict[str, Any]:
+    """The contract's Answer. `crashes` stands in for those of the text."""
+    if crashes is None:
+        if not text or text.isspace():
+            raise InputError("the text is empty")
+        crashes = parse(text, current_rules())
+    ranking = rank_bugs(crashes, text, project_id=project_id(project))
+    bugs = load_bugs([match.bug_id for match in ranking.matches[:limit]])
+    # A bug may have been merged or erased since it was ranked.
+    matches = [match for match in ranking.matches[:limit] if match.bug_id in bugs]
+    documents = bugs_json([bugs[match.bug_id] for match in matches], site_url)
+    read_versions = versions_in(text, crashes)
+    return {
+        "verdict": ranking.verdict,
+        "crashes": [
+            crash_json(crash) | {"verdict": verdict}
+            for crash, verdict in zip(crashes, ranking.crash_verdicts, strict=True)
+        ],
+        "matches": [
+            {
+                "bug": document,
+                "crash": match.crash,
+                "score": round(match.score, 6),
+                "why": why,
+                "affects_you": affects_you(bugs[match.bug_id], versions or {}, read_versions),
+                "reply": reply_for(document),
+            }
+            for match, document, why in zip(matches, documents, explain(matches, crashes), strict=True)
+        ],
+        "degraded": ranking.degraded,
+    }
+
+
+def project_id(slug: str) -> int | None:
+    """None for all projects, and an id that none has for an unknown one."""
+    if not slug:
+        return None
+    return Project.objects.filter(slug=slug.lower()).values_list("id", flat=True).first() or 0
+
+
+def similar_bugs(bug: Bug, limit: int = 5) -> list[Match]:
+    """Ranked as if the bug's first report had just been pasted, and the bug itself were not there."""
+    report = bug.reports.order_by("created_at").first()
+    if not report:
+        return []
+    return list(rank_bugs(report.crashes[:3], report.text, without=bug.pk).matches[:limit])
+
+
+def bugs_with_words(words: str, limit: int = 1000) -> list[int]:
+    """The bugs that hold all the words, in one stack or in one report. Raises `IndexUnavailable`."""
+    terms = smallest_terms(words[:1000])[:20]
+    queries = [Query(required=list(map(str, each)), limit=limit) for each in (terms, map(in_a_stack, terms))]
+    found = [stack_id for result in current_index().search(queries) for stack_id in result]
+    return list(Stack.objects.filter(id__in=found).values_list("bug_id", flat=True).distinct())
