@@ -2,9 +2,12 @@
 
 from hashlib import blake2b
 
+from django.core.exceptions import PermissionDenied
+
 from ingest.submission import Submission
+from kb.accounts import may_triage
 from kb.database import writing
-from kb.filing.preparing import prepare, project_aliases
+from kb.filing.preparing import Prepared, prepare, project_aliases
 from kb.filing.storing import Circumstances, store
 from kb.models import Bug, IdempotencyKey, Report, User
 from kb.models.packing import unpack_crash
@@ -29,8 +32,19 @@ def file_report(
     with writing():
         if key and (seen := IdempotencyKey.objects.filter(pk=digest).first()):
             return seen.report, False
+        if user and submission.source:
+            _check_may_update(user, prepared)
         [filed] = store([prepared], Circumstances(user, into, is_new_bug, ranking, is_occurrence=True))
         if key:
             IdempotencyKey.objects.create(digest=digest, report_id=filed.report_id)
         reports = Report.objects.select_related("project", "bug__project")
         return reports.get(pk=filed.report_id), filed.outcome == "new"
+
+
+def _check_may_update(user: User, prepared: Prepared) -> None:
+    """Anyone may open an account, so a reporter must not overwrite what others filed."""
+    given = prepared.submission
+    stored = Report.objects.filter(project__slug=given.project, source=given.source).exclude(digest=prepared.digest)
+    report = stored.select_related("project").first()
+    if report and not given.is_plain_file and report.filed_by_id != user.pk and not may_triage(user, report.project):
+        raise PermissionDenied("Someone else filed that source. Only they or a triager can update it.")

@@ -83,6 +83,7 @@ class Migration(migrations.Migration):
                     "date_joined",
                     models.DateTimeField(default=django.utils.timezone.now, verbose_name="date joined"),
                 ),
+                ("triages_all", models.BooleanField(default=False, verbose_name="triages every project")),
                 (
                     "groups",
                     models.ManyToManyField(

@@ -8,6 +8,8 @@ from kb.models.fields import SafeTextField
 class User(AbstractUser):
     """A reporter. Triagers are listed by their projects; staff administer the whole site."""
 
+    triages_all = models.BooleanField("triages every project", default=False)
+
 
 class Token(models.Model):
     """An API token. Only its digest is kept, so a copy of the database opens no account."""

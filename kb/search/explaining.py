@@ -62,3 +62,7 @@ def _summary(match: Match, stacks: dict[str, Any] | None, shares_signature: bool
     elif signals.get("other site"):
         listed += ", but it crashes elsewhere"
     return f"It has {listed}{'; other bugs share that signature' if shares_signature else ''}."
+
+
+def summary_of(match: Match) -> str:
+    return _summary(match, None, shares_signature=False)

@@ -1,0 +1,1 @@
+"""What a git repository says about fixes and releases."""

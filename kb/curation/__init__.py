@@ -1,0 +1,1 @@
+"""What triagers decide. Each decision is checked, recorded, and can be undone."""

@@ -1,0 +1,75 @@
+"""Editing, merging, splitting and telling bugs apart."""
+
+from collections.abc import Collection
+
+from django.db.models import Q, QuerySet
+
+from ingest.errors import InputError
+from ingest.redaction import redact
+from kb.bugs import join, move_reports, refresh_bug
+from kb.curation.editing import editing
+from kb.models import Bug, Change, Distinction, Fact, Suggestion, User
+
+
+def edit_bug(bug_id: int, title: str | None, status: str | None, user: User, revision: int | None = None) -> None:
+    if title is not None and not 0 < len(title.strip()) <= 300:
+        raise InputError("a title has 1 to 300 characters")
+    if status is not None and status not in Bug.Status.values:
+        raise InputError(f"the status must be one of {', '.join(Bug.Status.values)}")
+    with editing(bug_id, user, revision) as bug:
+        for field, value in (("title", title and redact(title.strip())), ("status", status)):
+            if value and value != getattr(bug, field):
+                before = {name: getattr(bug, name) for name in (field, f"{field}_is_edited")}
+                Bug.objects.filter(pk=bug.pk).update(**{field: value, f"{field}_is_edited": True})
+                summary = f"Set the {field} to {value}"
+                Change.objects.create(bug=bug, user=user, action=field, summary=summary, before=before)
+
+
+def other_bug(bug: Bug, other_id: int) -> Bug:
+    other = Bug.objects.filter(pk=other_id).first()
+    if not other:
+        raise InputError(f"there is no bug {other_id}")
+    if other.current() == bug:
+        raise InputError("those are one bug already")
+    return other.current()
+
+
+def merge_bugs(source_id: int, target_id: int, user: User, revision: int | None = None) -> Bug:
+    """It takes a triager of the duplicate's project: the original may be a dependency's bug."""
+    with editing(source_id, user, revision) as source:
+        target = other_bug(source, target_id)
+        join(source, target, user)
+    return target
+
+
+def split_reports(bug_id: int, report_ids: Collection[int], user: User, revision: int | None = None) -> Bug:
+    with editing(bug_id, user, revision) as bug:
+        reports = list(bug.reports.filter(pk__in=report_ids).order_by("id").only("project", "title"))
+        if not reports or len(reports) != len(set(report_ids)):
+            raise InputError(f"choose reports of bug {bug.pk} to split out")
+        if len(reports) == bug.report_count:
+            raise InputError("at least one report must stay in the bug")
+        new = Bug.objects.create(project=reports[0].project, title=reports[0].title)
+        move_reports(report_ids, new, by_person=True)
+        refresh_bug(new)
+        for key, decision in bug.facts.exclude(decision="").values_list("key", "decision"):
+            Fact.objects.filter(bug=new, key=key).update(decision=decision)
+        refresh_bug(new)
+        refresh_bug(bug)
+        before = {"distinction": Distinction.objects.create(bug=bug, other=new).pk}
+        summary = f"Split {len(reports)} of its reports out into bug {new.pk}"
+        Change.objects.create(bug=bug, other=new, user=user, action="split", summary=summary, before=before)
+    return new
+
+
+def mark_different(bug_id: int, other_id: int, user: User, revision: int | None = None) -> None:
+    with editing(bug_id, user, revision) as bug:
+        other = other_bug(bug, other_id)
+        before = {"distinction": Distinction.objects.create(bug=bug, other=other).pk}
+        suggestions_between(bug, other).update(is_dismissed=True)
+        summary = f"Marked bug {bug.pk} and bug {other.pk} as different"
+        Change.objects.create(bug=bug, other=other, user=user, action="different", summary=summary, before=before)
+
+
+def suggestions_between(bug: Bug, other: Bug) -> QuerySet[Suggestion]:
+    return Suggestion.objects.filter(Q(bug=bug, other=other) | Q(bug=other, other=bug))

@@ -1,0 +1,52 @@
+"""The triagers' queue: likely duplicates, possible regressions and unconfirmed facts."""
+
+import time
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+
+from kb.accounts import triaged_projects
+from kb.bugs import different_bugs
+from kb.curation.bugs import suggestions_between
+from kb.database import writing
+from kb.models import Bug, Fact, Suggestion, User
+from kb.search.explaining import summary_of
+from kb.search.lookup import similar_bugs
+from kb.search.ranking import Match
+
+_LEAST_SCORE = 0.25
+#: Each turn is short, so that working through a large import leaves the site its speed.
+_SECONDS_A_TURN = 3
+
+
+def likely_duplicates(bug: Bug, least_score: float = _LEAST_SCORE) -> list[Match]:
+    matches = [m for m in similar_bugs(bug) if m.score >= least_score or m.signals.get("same signature")]
+    different = different_bugs(bug) if matches else set()
+    return [match for match in matches if match.bug_id not in different]
+
+
+def suggest_job(keys: Sequence[int] = ()) -> None:
+    deadline = time.monotonic() + _SECONDS_A_TURN
+    for bug in Bug.objects.filter(awaits_suggestions=True).order_by("-id")[:500]:
+        matches = [each for each in likely_duplicates(bug)[:3] if each.score >= _LEAST_SCORE]
+        with writing():
+            for match in matches:
+                pair = list(Bug.objects.filter(pk__in=[bug.pk, match.bug_id], merged_into=None).order_by("first_seen"))
+                if len(pair) == 2 and not suggestions_between(*pair).exists():
+                    Suggestion.objects.create(
+                        bug=pair[1], other=pair[0], kind="duplicate", score=match.score, summary=summary_of(match)
+                    )
+            Bug.objects.filter(pk=bug.pk).update(awaits_suggestions=False)
+        if time.monotonic() > deadline:
+            return
+
+
+def open_suggestions(user: User, kind: str) -> QuerySet[Suggestion]:
+    suggestions = Suggestion.objects.filter(kind=kind, is_dismissed=False, bug__project__in=triaged_projects(user))
+    return suggestions.select_related("bug__project", "other__project").order_by("-score")
+
+
+def unconfirmed_facts(user: User) -> QuerySet[Fact]:
+    kinds = ("fixes", "culprits", "fixed_in", "workarounds", "root_cause")
+    facts = Fact.objects.filter(kind__in=kinds, decision="", is_attested=False, bug__merged_into=None)
+    return facts.filter(bug__project__in=triaged_projects(user)).select_related("bug__project").order_by("-id")
