@@ -16,6 +16,12 @@ def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
 
 
+def required(name: str) -> str:
+    if not text(name):
+        raise ImproperlyConfigured(f"{name} must be set too")
+    return text(name)
+
+
 def flag(name: str, default: bool) -> bool:
     value = text(name, str(default)).lower()
     if value not in FLAGS:

@@ -76,3 +76,7 @@ def _is_changed(report: Report, prepared: Prepared) -> bool:
 def refingerprint_job(keys: Sequence[int]) -> None:
     for _ in refingerprint():
         pass
+
+
+def preview_all() -> Iterator[Difference]:
+    return preview(current_rules(), list(Report.objects.order_by("id").values_list("id", flat=True)))

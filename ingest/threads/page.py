@@ -94,3 +94,11 @@ def _title(header: str) -> tuple[str, int | None]:
     plain = [line for line in lines if not (_is_furniture(line) or _OPENED.match(line))]
     # The site's own menus come before the title, and the opening post after it.
     return (plain[-1 if _is_furniture(header) else 0] if plain else ""), None
+
+
+def as_page(thread: Thread) -> str:
+    """The thread as text that `read_page` reads back, for sending where only text can go."""
+    reason = f" as {thread.state_reason.replace('_', ' ')}" if thread.state == "closed" and thread.state_reason else ""
+    header = [thread.title, *([f"{thread.state.capitalize()}{reason}"] if thread.state else [])]
+    posts = (f"{post.author or 'someone'} commented\n\n{post.text}" for post in thread.posts)
+    return "\n\n".join(["\n".join(header), *posts])

@@ -48,7 +48,7 @@ def rank_bugs(
     exact_only: bool = False,
     without: int | None = None,
 ) -> Ranking:
-    words = word_terms(text[:50_000])[:600]
+    words = asked_words(text)
     verdicts: list[Verdict] = []
     best: dict[int, Match] = {}
     degraded = False
@@ -71,6 +71,10 @@ def rank_bugs(
         verdict = "similar"
     verdicts += ["unknown"] * (len(crashes) - len(verdicts))
     return Ranking(verdict, verdicts[: len(crashes)], ranked, degraded)
+
+
+def asked_words(text: str) -> list[int]:
+    return word_terms(text[:50_000])[:600]
 
 
 def compare(asked: Asked | None, words: Sequence[int], candidates: Candidates, index: int = 0) -> list[Match]:

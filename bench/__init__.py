@@ -1,0 +1,16 @@
+"""Scripts that fit and measure crashkb. Each runs on a scratch database: `python -m bench.NAME --help`."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+import django
+
+if "CRASHKB_BENCH" not in os.environ:
+    os.environ["CRASHKB_BENCH"] = os.environ["CRASHKB_HOME"] = tempfile.mkdtemp(prefix="crashkb-bench-")
+    atexit.register(shutil.rmtree, os.environ["CRASHKB_HOME"], ignore_errors=True)
+    for name in ("DATABASE_URL", "ELASTICSEARCH_URL", "CELERY_BROKER_URL"):
+        os.environ.pop(name, None)
+os.environ["DJANGO_SETTINGS_MODULE"] = "kb.settings"
+django.setup()

@@ -1,0 +1,58 @@
+"""Replays labelled reports in time order: each is looked up among the earlier ones, then filed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+from django.db import transaction
+
+from ingest.encoding import decode
+from ingest.submission import Submission
+from ingest.threads.compression import unpacked_chunks
+from kb.filing.preparing import prepare
+from kb.filing.storing import store
+from kb.models import Report
+from kb.startup import migrate
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    #: The reports of one bug have one label.
+    label: str
+    text: str
+    ask: bool = True
+    #: What is filed after the lookup, if anything.
+    submission: Submission | None = None
+
+
+def read_text(path: Path) -> str:
+    with path.open("rb") as file:
+        return decode(b"".join(unpacked_chunks(file, path.name)), path.name)
+
+
+def read_lines(path: Path) -> list[dict[str, object]]:
+    return [orjson.loads(line) for line in read_text(path).split("\n") if line.strip()]
+
+
+def labelled_steps(path: Path) -> list[Step]:
+    """Each line has `text`, a `group` (or `bucket`) that names its bug, and may have `"ask": false`."""
+    steps = []
+    for number, row in enumerate(read_lines(path)):
+        label, text = str(row.get("group", row.get("bucket"))), str(row["text"])
+        steps.append(Step(label, text, bool(row.get("ask", True)), Submission(text, source=str(number), group=label)))
+    return steps
+
+
+def replay(steps: Sequence[Step]) -> Iterator[tuple[Step, int | None]]:
+    """Yields each step that asks, with the id of its bug if that is stored. The database is left empty."""
+    migrate()
+    bug_ids: dict[str, int] = {}
+    with transaction.atomic():
+        for step in steps:
+            if step.ask:
+                yield step, bug_ids.get(step.label)
+            if step.submission:
+                [filed] = store([prepare(step.submission, (), {})])
+                bug_ids[step.label] = Report.objects.values_list("bug_id", flat=True).get(pk=filed.report_id)
+        transaction.set_rollback(True)

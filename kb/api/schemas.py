@@ -1,0 +1,268 @@
+"""What the API takes and gives, for validation and for the OpenAPI description."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, StrictInt
+
+from ingest import limits
+from ingest.crash import Kind
+from ingest.reading import FactKind, Status
+
+Verdict = Literal["known", "similar", "unknown"]
+Id = Annotated[StrictInt, Field(ge=1, lt=2**63)]
+
+
+class Error(BaseModel):
+    detail: str
+
+
+class Frame(BaseModel):
+    function: str | None
+    file: str | None
+    line: int | None
+    module: str | None
+    skipped: str | None = Field(description="Why the frame does not count.")
+
+
+class Crash(BaseModel):
+    kind: str = Field(description="Values may be added.", examples=["segfault"])
+    message: str | None
+    format: str = Field(description="What printed it. Values may be added.", examples=["gdb"])
+    site: str | None
+    signature: str | None
+    fingerprint: str | None
+    failing_pass: str | None
+    command: str | None
+    advice: str | None = Field(description="For a trace without symbols: how to get them.")
+    frames: list[Frame]
+
+
+class Crashes(BaseModel):
+    crashes: list[Crash]
+
+
+class Evidence(BaseModel):
+    quote: str
+    source: str | None
+    url: str | None
+
+
+class Fact(BaseModel):
+    id: int
+    value: str
+    component: str | None
+    url: str | None
+    state: Literal["suggested", "confirmed", "rejected"]
+    evidence: list[Evidence]
+    subject: str | None = Field(description="A commit's subject, from git.")
+    date: str | None
+    released: bool | None = Field(description="False for a commit that is in no release yet.")
+
+
+class Repro(BaseModel):
+    name: str
+    size: int
+    url: str
+
+
+class Signature(BaseModel):
+    fingerprint: str
+    signature: str
+
+
+class BugSummary(BaseModel):
+    id: int
+    url: str
+    title: str
+    project: str
+    status: Status
+    report_count: int
+
+
+class Bug(BugSummary):
+    revision: int
+    first_seen: datetime
+    last_seen: datetime
+    sources: list[str]
+    signatures: list[Signature]
+    repros: list[Repro]
+    root_cause: list[Fact]
+    fixes: list[Fact]
+    culprits: list[Fact]
+    affected: list[Fact]
+    unaffected: list[Fact]
+    fixed_in: list[Fact]
+    workarounds: list[Fact]
+    related: list[Fact]
+    ruled_out: list[Fact]
+
+
+class Bugs(BaseModel):
+    items: list[Bug]
+    count: int
+
+
+class SignatureBugs(Signature, Bugs):
+    pass
+
+
+class ReportSummary(BaseModel):
+    id: int
+    url: str
+    title: str
+    source: str | None
+    project: str
+    created_at: datetime
+    command: str | None
+    crashes: list[Crash]
+    repros: list[Repro]
+    bug: BugSummary
+
+
+class Report(ReportSummary):
+    text: str
+    bug: Bug
+
+
+class Reports(BaseModel):
+    items: list[ReportSummary]
+    count: int
+
+
+class Stacks(BaseModel):
+    yours: list[str]
+    theirs: list[str]
+    pairs: list[list[int]] = Field(description="The places, in each list, of a frame that both hold.")
+
+
+class Why(BaseModel):
+    summary: str
+    stacks: Stacks | None
+    shares_signature: bool
+
+
+class Match(BaseModel):
+    bug: Bug
+    crash: int | None
+    score: float
+    why: Why
+    affects_you: Literal["regression", "yes", "no", "unknown"]
+    reply: str = Field(description="Markdown for the duplicate's thread.")
+
+
+class JudgedCrash(Crash):
+    verdict: Verdict
+
+
+class Answer(BaseModel):
+    verdict: Verdict
+    crashes: list[JudgedCrash]
+    matches: list[Match]
+    degraded: bool
+
+
+class Answers(BaseModel):
+    answers: list[Answer]
+
+
+class Reply(BaseModel):
+    markdown: str
+
+
+class Change(BaseModel):
+    id: int
+    user: str | None
+    summary: str
+    created_at: datetime
+    can_be_undone: bool
+
+
+class Changes(BaseModel):
+    items: list[Change]
+    count: int
+
+
+class Suggestion(BaseModel):
+    bug: BugSummary
+    other: BugSummary
+    score: float
+    summary: str
+
+
+class Suggestions(BaseModel):
+    items: list[Suggestion]
+    count: int
+
+
+class Page(BaseModel):
+    limit: int = Field(20, ge=0, description="At most 100 are given.")
+    offset: int = Field(0, ge=0, lt=2**31)
+
+
+class Text(BaseModel):
+    text: str
+
+
+class GivenFrame(BaseModel):
+    function: str | None = None
+    file: str | None = None
+    line: int | None = Field(None, ge=0, lt=2**31)
+    module: str | None = None
+
+
+class LookupOptions(BaseModel):
+    project: str | None = None
+    versions: dict[str, str] | None = None
+    limit: int = Field(10, ge=0, description="At most 100 are given.")
+
+
+class Lookup(LookupOptions):
+    text: str = ""
+    frames: list[GivenFrame] | None = Field(None, description="In place of `text`; innermost first.")
+    kind: Kind = "unknown"
+    message: str | None = None
+
+
+class BatchLookup(LookupOptions):
+    texts: list[str] = Field(description=f"At most {limits.TEXTS_PER_BATCH}.")
+
+
+class NewReport(BaseModel):
+    text: str
+    title: str | None = None
+    source: str | None = None
+    project: str | None = None
+    group: str | None = None
+    created_at: str | None = None
+    versions: dict[str, str] | None = None
+    command: str | None = None
+
+
+class Decision(BaseModel):
+    revision: int | None = Field(None, description="The bug's `revision` as you saw it; 409 if it has moved on.")
+
+
+class BugEdit(Decision):
+    title: str | None = None
+    status: Status | None = None
+
+
+class NewFact(Decision):
+    kind: FactKind
+    value: str
+    component: str = ""
+
+
+class FactEdit(Decision):
+    state: Literal["confirmed", "rejected"] = "confirmed"
+    value: str | None = Field(None, description="Corrects the fact: it is rejected, and a new one is made.")
+    component: str | None = None
+
+
+class OtherBug(Decision):
+    other: Id
+
+
+class Split(Decision):
+    reports: list[Id] = Field(max_length=500)

@@ -1,0 +1,26 @@
+import json
+from typing import BinaryIO
+
+import click
+
+from ingest.documents import crash_json
+from ingest.traces import parse as parse_text
+from kb.cli.inputs import read_text
+from kb.cli.printing import crash_text
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"), default="-")
+@click.option("--json", "as_json", is_flag=True, help="Print what POST /parse gives.")
+def parse(file: BinaryIO, as_json: bool) -> None:
+    """Show the crashes in FILE or standard input.
+
+    It needs no database, so a site's own frame rules do not apply.
+
+    Example: crashkb parse crash.log
+    """
+    crashes = list(map(crash_json, parse_text(read_text(file))))
+    if as_json:
+        click.echo(json.dumps({"crashes": crashes}, indent=2))
+    else:
+        click.echo("\n\n".join(map(crash_text, crashes)) or "No crash was found.")

@@ -1,0 +1,46 @@
+import click
+
+from kb.cli.failure import Failure
+from kb.cli.site import local_site
+
+
+@click.command()
+@click.argument("name")
+@click.option("--read-only", is_flag=True, help="The token can look up and read, but not write.")
+def token(name: str, read_only: bool) -> None:
+    """Print a new API token for the account NAME.
+
+    If there is no such account, one is made that has no password and triages every project.
+
+    Example: crashkb token fuzzer
+    """
+    with local_site():
+        from kb.accounts import account_named, create_token
+
+        click.echo(create_token(account_named(name, triages_all=True), "command line", read_only=read_only))
+
+
+@click.command()
+@click.argument("name")
+@click.option("--reporter", is_flag=True, help="Only set the password, and leave the role as it is.")
+@click.password_option(envvar="CRASHKB_PASSWORD", help="Asked for if it is not given (or CRASHKB_PASSWORD).")
+def admin(name: str, reporter: bool, password: str) -> None:
+    """Make NAME a staff account, and set its password.
+
+    Example: crashkb admin root
+    """
+    with local_site():
+        from django.contrib.auth.password_validation import validate_password
+        from django.core.exceptions import ValidationError
+
+        from kb.accounts import account_named
+
+        try:
+            validate_password(password)
+        except ValidationError as error:
+            raise Failure(" ".join(error.messages)) from None
+        user = account_named(name)
+        user.set_password(password)
+        user.is_staff = user.is_staff or not reporter
+        user.save()
+        click.echo(f"{name} can log in now.", err=True)

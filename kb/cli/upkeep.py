@@ -1,0 +1,89 @@
+import sys
+from pathlib import Path
+
+import click
+
+from kb.cli.printing import harmless
+from kb.cli.site import local_site, make_searchable
+
+
+@click.command()
+def doctor() -> None:
+    """Show the state of each part, and the work that is waiting.
+
+    Exits with 1 if something is wrong.
+
+    Example: crashkb doctor
+    """
+    with local_site(migrate=False):
+        from contextlib import suppress
+
+        from django.db import DatabaseError
+
+        from kb import health, startup
+
+        with suppress(DatabaseError):  # The first line says so.
+            startup.migrate()
+        parts = health.parts()
+    for part in parts:
+        click.echo(f"{'ok' if part.is_well else 'FAULT':7}{part.name}: {part.state}")
+    sys.exit(0 if all(part.is_well for part in parts) else 1)
+
+
+@click.command()
+def reindex() -> None:
+    """Build the search index anew, with no gap in service.
+
+    Example: crashkb reindex
+    """
+    with local_site():
+        from kb.search import indexing
+
+        click.echo(f"Indexed {indexing.reindex():,} documents.", err=True)
+
+
+@click.command()
+@click.option("--dry-run", is_flag=True, help="Print old signatures beside new ones, and change nothing.")
+def refingerprint(dry_run: bool) -> None:
+    """Read the stored reports again, by today's rules.
+
+    Old fingerprints keep answering, no report changes its bug, and no decision is undone.
+
+    Example: crashkb refingerprint --dry-run
+    """
+    with local_site():
+        from kb import refingerprinting
+
+        count = 0
+        for each in refingerprinting.preview_all() if dry_run else refingerprinting.refingerprint():
+            click.echo(harmless(f"report {each.report_id}\n  - {' | '.join(each.old)}\n  + {' | '.join(each.new)}"))
+            count += 1
+        make_searchable()
+    click.echo(f"The signatures of {count:,} reports {'would change' if dry_run else 'changed'}.", err=True)
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+def export(file: Path) -> None:
+    """Write the whole knowledge base, less passwords and tokens, to FILE.
+
+    Example: crashkb export backup.jsonl.gz
+    """
+    with local_site():
+        from kb import exporting
+
+        click.echo(f"Exported {exporting.export(file):,} reports.", err=True)
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def restore(file: Path) -> None:
+    """Read an export into a site that holds no reports: whole, or not at all.
+
+    Example: crashkb restore backup.jsonl.gz
+    """
+    with local_site():
+        from kb import exporting
+
+        click.echo(f"Restored {exporting.restore(file):,} reports.", err=True)
+        make_searchable()

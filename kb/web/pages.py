@@ -1,0 +1,57 @@
+"""What all pages and API calls share."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+
+from kb.accounts import triaged_projects
+from kb.models import User
+
+API = "/api/v1/"
+
+
+def site_context(request: HttpRequest) -> dict[str, Any]:
+    user = getattr(request, "user", None)
+    is_known = bool(user and user.is_authenticated)
+    return {
+        "may_see": is_known or not settings.PRIVATE,
+        "is_triager": lambda: user and is_known and (user.is_staff or triaged_projects(user).exists()),
+    }
+
+
+def site_url(request: HttpRequest) -> str:
+    return settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
+
+
+def signed_in(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise PermissionDenied("Log in first.")
+    return request.user
+
+
+def refusal(request: HttpRequest, status: int, detail: str) -> HttpResponse:
+    if request.path.startswith(API):
+        return JsonResponse({"detail": detail}, status=status)
+    return render(request, "refusal.html", {"status": status, "detail": detail}, status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    is_host = type(exception).__name__ == "DisallowedHost"
+    detail = "This site does not answer to that name. Add it to CRASHKB_ALLOWED_HOSTS."
+    return refusal(request, 400, detail if is_host else "The request is malformed.")
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refusal(request, 403, str(exception) or "You may not do that.")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refusal(request, 404, "There is nothing at this address.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    detail = "Something failed on the server. `crashkb doctor` shows the state of each part."
+    return JsonResponse({"detail": detail}, status=500) if request.path.startswith(API) else HttpResponse(detail, "text/plain", 500)
