@@ -35,7 +35,9 @@ def _tracker(folder: Path, name: str) -> list[Step]:
             elif parse(body):
                 duplicates.append(Step(str(truth["duplicate_of"]), body))
     stored = {step.label for step in originals}
-    duplicates = sorted((step for step in duplicates if step.label in stored), key=lambda step: int(step.label))
+    duplicates = sorted(
+        (step for step in duplicates if step.label in stored), key=lambda step: int(step.label)
+    )
     # The last few originals are pasted before they are filed, as crashes that are new.
     asked = len(originals) - len(duplicates)
     fresh = [replace(step, ask=bool(parse(step.text))) for step in originals[asked:]]

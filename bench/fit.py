@@ -43,7 +43,9 @@ def collect(data: Path) -> dict[str, list[Lookup]]:
             matches = compare(asked, words, candidates)
             ids = [*(match.bug_id for match in matches), None]
             choices = [*(match.signals for match in matches), new_bug_signals(asked, step.text, candidates)]
-            lookups.setdefault(name, []).append(Lookup(choices, ids.index(bug_id) if bug_id in ids else None, bool(bug_id)))
+            lookups.setdefault(name, []).append(
+                Lookup(choices, ids.index(bug_id) if bug_id in ids else None, bool(bug_id))
+            )
     return lookups
 
 
@@ -51,7 +53,9 @@ def halves(lookups: list[Lookup]) -> tuple[list[Lookup], list[Lookup]]:
     """The earlier and the later part, of the duplicates and of the new crashes alike."""
     kinds = [[each for each in lookups if each.is_old == is_old] for is_old in (True, False)]
     cuts = [(each, round(len(each) * EARLIER_SHARE)) for each in kinds]
-    return [one for each, cut in cuts for one in each[:cut]], [one for each, cut in cuts for one in each[cut:]]
+    return [one for each, cut in cuts for one in each[:cut]], [
+        one for each, cut in cuts for one in each[cut:]
+    ]
 
 
 def matrix(choices: list[Signals], names: list[str]) -> Vector:
@@ -59,7 +63,12 @@ def matrix(choices: list[Signals], names: list[str]) -> Vector:
 
 
 def fit(training: dict[str, list[Lookup]], names: list[str]) -> Vector:
-    usable = [(each, IMPORTANCE[name] / len(own)) for name, own in training.items() for each in own if each.right is not None]
+    usable = [
+        (each, IMPORTANCE[name] / len(own))
+        for name, own in training.items()
+        for each in own
+        if each.right is not None
+    ]
     signals = matrix([choice for each, _ in usable for choice in each.choices], names)
     sizes = np.array([len(each.choices) for each, _ in usable])
     starts = np.cumsum(sizes) - sizes
@@ -71,11 +80,16 @@ def fit(training: dict[str, list[Lookup]], names: list[str]) -> Vector:
         odds = np.exp(strengths - np.repeat(np.maximum.reduceat(strengths, starts), sizes))
         chances = odds / np.repeat(np.add.reduceat(odds, starts), sizes)
         slope = (chances * np.repeat(counts, sizes)) @ signals - counts @ signals[right]
-        return float(-counts @ np.log(chances[right]) + SHRINKAGE * weights @ weights), slope + 2 * SHRINKAGE * weights
+        return float(
+            -counts @ np.log(chances[right]) + SHRINKAGE * weights @ weights
+        ), slope + 2 * SHRINKAGE * weights
 
     # Sharing something never counts against a bug, and differing never for it.
     is_free = ("new bug", "both have")
-    bounds = [(None, None) if n.startswith(is_free) else (None, 0) if n.startswith("other") else (0, None) for n in names]
+    bounds = [
+        (None, None) if n.startswith(is_free) else (None, 0) if n.startswith("other") else (0, None)
+        for n in names
+    ]
     return np.array(minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", bounds=bounds).x)
 
 
@@ -87,7 +101,10 @@ def report(name: str, lookups: list[Lookup], names: list[str], weights: Vector) 
         rank = order.index(each.right) if each.is_old and each.right is not None else 99
         outcomes.append((each.is_old, rank, odds[order[0]] / odds.sum()))
     ranks = [rank for is_old, rank, _ in outcomes if is_old]
-    bands = [[rank == 0 for _, rank, score in outcomes if low <= score < low + 0.2] for low in (0.2, 0.4, 0.6, 0.8001)]
+    bands = [
+        [rank == 0 for _, rank, score in outcomes if low <= score < low + 0.2]
+        for low in (0.2, 0.4, 0.6, 0.8001)
+    ]
     calibration = "  ".join(f"{sum(band)}/{len(band)}" for band in bands)
     first, five = (np.mean([rank < depth for rank in ranks]) for depth in (1, 5))
     return f"{name:10}{len(ranks):5} duplicates  first {first:.3f}  first five {five:.3f}  right by fifths of score {calibration}"
@@ -102,12 +119,18 @@ def main() -> None:
     lookups = pickle.loads(arguments.cache.read_bytes()) if is_cached else collect(arguments.data)
     if arguments.cache:
         arguments.cache.write_bytes(pickle.dumps(lookups))
-    names = sorted({name for own in lookups.values() for each in own for choice in each.choices for name in choice})
+    names = sorted(
+        {name for own in lookups.values() for each in own for choice in each.choices for name in choice}
+    )
     weights = fit({name: halves(own)[0] for name, own in lookups.items()}, names)
     fitted = {name: round(float(weight), 3) for name, weight in zip(names, weights, strict=True)}
     WEIGHTS_FILE.write_text(json.dumps(fitted, indent=2) + "\n")
     for part, label in enumerate(("Earlier lookups, which were fitted", "Later lookups")):
-        print(label, *(report(name, halves(own)[part], names, weights) for name, own in lookups.items()), sep="\n")
+        print(
+            label,
+            *(report(name, halves(own)[part], names, weights) for name, own in lookups.items()),
+            sep="\n",
+        )
 
 
 if __name__ == "__main__":

@@ -40,7 +40,9 @@ def labelled_steps(path: Path) -> list[Step]:
     steps = []
     for number, row in enumerate(read_lines(path)):
         label, text = str(row.get("group", row.get("bucket"))), str(row["text"])
-        steps.append(Step(label, text, bool(row.get("ask", True)), Submission(text, source=str(number), group=label)))
+        steps.append(
+            Step(label, text, bool(row.get("ask", True)), Submission(text, source=str(number), group=label))
+        )
     return steps
 
 

@@ -1,7 +1,7 @@
 """A crash and its frames, the same whichever tool printed them."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 Kind = Literal[
     "segfault",
@@ -15,6 +15,7 @@ Kind = Literal[
     "hang",
     "unknown",
 ]
+KINDS = get_args(Kind)
 
 
 @dataclass(frozen=True, slots=True)

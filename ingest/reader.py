@@ -22,7 +22,22 @@ from ingest.traces.crashes import distinct_crashes
 from ingest.traces.hangs import hang_crash
 
 _LONGEST_TITLE = 200
-_SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".h", ".ll", ".mlir", ".py", ".rs", ".go", ".java", ".js", ".sh", ".ii", ".i")
+_SOURCE_ENDINGS = (
+    ".c",
+    ".cc",
+    ".cpp",
+    ".h",
+    ".ll",
+    ".mlir",
+    ".py",
+    ".rs",
+    ".go",
+    ".java",
+    ".js",
+    ".sh",
+    ".ii",
+    ".i",
+)
 
 
 def read_report(submission: Submission, rules: Sequence[Rule] = (), aliases: Sequence[str] = ()) -> Reading:
@@ -45,15 +60,23 @@ def read_report(submission: Submission, rules: Sequence[Rule] = (), aliases: Seq
         crashes.insert(0, hang)
     findings = read_facts(thread, posts, tracker, crashes, aliases)
     stated = [
-        Claim("affected", version, f"The report gives {name} {version}.", component_of(name, aliases), weight=0.8)
+        Claim(
+            "affected",
+            version,
+            f"The report gives {name} {version}.",
+            component_of(name, aliases),
+            weight=0.8,
+        )
         for name, version in submission.versions.items()
     ]
     return Reading(
-        title=(title or _proposed_title(crashes, submission.text))[:_LONGEST_TITLE],
+        title=(title or proposed_title(crashes, submission.text))[:_LONGEST_TITLE],
         crashes=tuple(crashes),
         claims=best_claims([*stated, *findings.claims]),
         repros=(*submission.files, *find_repros(posts)),
-        command=submission.command or find_command(posts) or next((c.command for c in crashes if c.command), ""),
+        command=submission.command
+        or find_command(posts)
+        or next((c.command for c in crashes if c.command), ""),
         status=findings.status,
         duplicate_of=findings.duplicate_of,
         is_thread=bool(given or issue_ref(submission.source)),
@@ -61,13 +84,17 @@ def read_report(submission: Submission, rules: Sequence[Rule] = (), aliases: Seq
     )
 
 
-def _proposed_title(crashes: Sequence[Crash], text: str) -> str:
+def proposed_title(crashes: Sequence[Crash], text: str) -> str:
     first_line = text.strip()[:1000].partition("\n")[0]
     if not crashes:
         return first_line
     crash = crashes[0]
     if crash.signature:
-        return crash.signature if ": " in crash.signature else f"{_KINDS.get(crash.kind, 'Crash')} in {crash.signature}"
+        return (
+            crash.signature
+            if ": " in crash.signature
+            else f"{_KINDS.get(crash.kind, 'Crash')} in {crash.signature}"
+        )
     return crash.message or f"{_KINDS.get(crash.kind, 'Crash')} without symbols"
 
 

@@ -20,12 +20,18 @@ _LANGUAGES = (
     ("go", ("go",), r"^package \w+$"),
     ("java", ("java",), r"^public class "),
     ("py", ("python", "py"), r"^(?:import \w+[\w. ]*$|from [\w.]+ import |def \w+\(.*:$)"),
-    ("cpp", ("cpp", "c++", "cxx", "cc"), r"^\s*(?:template ?<|namespace \w|class \w+.*\{|#include [<\"][\w/]+>|#include \"llvm)"),
+    (
+        "cpp",
+        ("cpp", "c++", "cxx", "cc"),
+        r"^\s*(?:template ?<|namespace \w|class \w+.*\{|#include [<\"][\w/]+>|#include \"llvm)",
+    ),
     ("c", ("c",), r"^(?:#include [<\"]|(?:int|void|struct|typedef) .*[;{)]$)"),
 )
 _SOURCE = {ending: re.compile(sign, re.MULTILINE) for ending, _, sign in _LANGUAGES}
 _ENDINGS = "c|cc|cpp|cxx|h|hpp|cu|hip|cl|ll|mlir|rs|go|java|py|js|ts|sh|swift|jl|f90|s|cmake|toml|sql"
-_FILE_NAME = re.compile(rf"(?<![\w.-])(?:[\w+-]{{1,60}}\.(?:{_ENDINGS})|CMakeLists\.txt|Makefile|Dockerfile)(?![\w:]*\w|\.\w)")
+_FILE_NAME = re.compile(
+    rf"(?<![\w.-])(?:[\w+-]{{1,60}}\.(?:{_ENDINGS})|CMakeLists\.txt|Makefile|Dockerfile)(?![\w:]*\w|\.\w)"
+)
 _LINK = re.compile(
     r"https://(?:(?:\w+\.)?godbolt\.org/z/|compiler-explorer\.com/z/|github\.com/(?:user-attachments|[\w.-]+/[\w.-]+)/files/)"
     r"[\w./%+-]{1,300}\w"
@@ -36,7 +42,9 @@ _COMMAND = re.compile(
     rf"(?=[^`\n]{{0,600}}\.(?:{_ENDINGS})\b)(?: +(?:-|\S*[./=<>])[^\s`]*| +\S+(?= +-))+)",
     re.MULTILINE,
 )
-_NOT_A_TOOL = re.compile(r"(?:cat|cd|ls|git|in|at|is|of|to|the|and|with|from|file|see|where|called|for|on|as|by|like) ")
+_NOT_A_TOOL = re.compile(
+    r"(?:cat|cd|ls|git|in|at|is|of|to|the|and|with|from|file|see|where|called|for|on|as|by|like) "
+)
 _SENTENCE = re.compile(r"(?:[\w,'@`()./:;!?-]+ ){5}")
 _LONGEST_TEXT = 200_000
 
@@ -101,7 +109,9 @@ def _ending_of(code: str) -> str | None:
 
 def _fits(name: str, ending: str) -> bool:
     own = name.rpartition(".")[2]
-    return own == ending or (ending in ("c", "cpp") and own in ("c", "cc", "cpp", "cxx", "h", "hpp", "cu", "hip", "cl"))
+    return own == ending or (
+        ending in ("c", "cpp") and own in ("c", "cc", "cpp", "cxx", "h", "hpp", "cu", "hip", "cl")
+    )
 
 
 def _unfenced(lines: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -129,4 +139,8 @@ def _is_prose(line: str) -> bool:
         return False
     if line[0].isupper() and line.endswith((":", ".")) and " " in line:
         return True
-    return bool(_SENTENCE.match(line)) and sum(map(str.isalpha, line.split())) >= 5 and not re.search(r"[%@\"$]", line[1:])
+    return (
+        bool(_SENTENCE.match(line))
+        and sum(map(str.isalpha, line.split())) >= 5
+        and not re.search(r"[%@\"$]", line[1:])
+    )

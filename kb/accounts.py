@@ -1,6 +1,7 @@
 """Roles and API tokens."""
 
 import secrets
+from collections.abc import Sequence
 from hashlib import sha256
 
 from django.contrib.auth.models import AnonymousUser
@@ -43,3 +44,13 @@ def find_token(secret: str) -> Token | None:
 
 def _digest(secret: str) -> str:
     return sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def set_roles(user: User, role: str, project_slugs: Sequence[str]) -> None:
+    """`role` is `blocked`, `reporter`, `triager` (of every project) or `staff`."""
+    projects = list(Project.objects.filter(slug__in=project_slugs))
+    if unknown := set(project_slugs) - {project.slug for project in projects}:
+        raise InputError(f"there is no project {min(unknown)[:60]!r}")
+    user.is_active, user.triages_all, user.is_staff = role != "blocked", role == "triager", role == "staff"
+    user.save()
+    user.triaged_projects.set(projects)

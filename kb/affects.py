@@ -16,7 +16,11 @@ _MOST_RELEASES = 24
 def affects_you(bug: Bug, given: Mapping[str, str], read: Mapping[str, str] | None = None) -> Affects:
     """`read` are the versions found in a paste. One that the caller gives outranks them."""
     names = bug.project.names
-    versions = {component_of(name, names): value for each in (read or {}, given) for name, value in each.items()}
+    versions = {
+        component_of(name or names[0], names): value
+        for each in (read or {}, given)
+        for name, value in each.items()
+    }
     verdicts = {name: _affects(bug, name, version) for name, version in versions.items()}
     # The project's own version decides, if it tells anything.
     if verdicts.get(names[0], "unknown") != "unknown":
@@ -56,8 +60,12 @@ def release_lines(bug: Bug) -> list[ReleaseLine]:
     named: dict[str, set[str]] = {}
     for fact in (fact for kind in _VERSION_KINDS for fact in listed[kind]):
         versions = (parse_version(part) for part in fact.value.split(","))
-        named.setdefault(component_of(fact.component or names[0], names), set()).update(str(v) for v in versions if v)
-    tags = Repository.objects.filter(project_id=bug.project_id).values_list("releases", flat=True).first() or []
+        named.setdefault(component_of(fact.component or names[0], names), set()).update(
+            str(v) for v in versions if v
+        )
+    tags = (
+        Repository.objects.filter(project_id=bug.project_id).values_list("releases", flat=True).first() or []
+    )
     marks = {"yes": "affected", "regression": "fixed", "no": "unaffected", "unknown": "unknown"}
     lines = []
     for component, own in named.items():
@@ -66,5 +74,7 @@ def release_lines(bug: Bug) -> list[ReleaseLine]:
         places = [place for place, version in enumerate(ordered) if str(version) in own] or [0]
         nearest = sorted(range(len(ordered)), key=lambda place: min(abs(place - each) for each in places))
         shown = [str(ordered[place]) for place in sorted(nearest[:_MOST_RELEASES])]
-        lines.append(ReleaseLine(component, [(each, marks[_affects(bug, component, each)]) for each in shown]))
+        lines.append(
+            ReleaseLine(component, [(each, marks[_affects(bug, component, each)]) for each in shown])
+        )
     return lines

@@ -36,7 +36,9 @@ def find_bugs(
     if project:
         bugs = bugs.filter(project_id=project_id(project))
     if version.strip():
-        facts = Fact.objects.filter(kind="affected", value__contains=version.strip()).exclude(decision="rejected")
+        facts = Fact.objects.filter(kind="affected", value__contains=version.strip()).exclude(
+            decision="rejected"
+        )
         bugs = bugs.filter(pk__in=facts.values("bug_id"))
     wanted = {"status": status, "kind": kind, "has_workaround": workaround}
     bugs = bugs.filter(**{name: value for name, value in wanted.items() if value})
@@ -50,7 +52,9 @@ def bugs_with_signature(signature: Signature) -> QuerySet[Bug]:
     return bugs.defer("git_claims").order_by(*ORDERS["count"])
 
 
-def report_counts(bug_ids: Sequence[int], start: datetime, step: timedelta, steps: int) -> dict[int, list[int]]:
+def report_counts(
+    bug_ids: Sequence[int], start: datetime, step: timedelta, steps: int
+) -> dict[int, list[int]]:
     """How many reports each bug got in each step of time. Each is counted in the index alone."""
     count = "(SELECT count(*) FROM kb_report WHERE bug_id = b.id AND created_at >= %s AND created_at < %s)"
     edges = [connection.ops.adapt_datetimefield_value(start + step * place) for place in range(steps + 1)]
@@ -62,7 +66,9 @@ def new_and_back(project: Project) -> tuple[list[Bug], list[Bug]]:
     """The bugs first seen this week, and those seen again after a month's quiet or after their fix."""
     week = timezone.now() - timedelta(days=7)
     seen = Bug.objects.filter(project=project, report_count__gt=0, last_seen__gte=week).order_by("-last_seen")
-    month_before = Report.objects.filter(bug=OuterRef("pk"), created_at__range=(week - timedelta(days=30), week))
+    month_before = Report.objects.filter(
+        bug=OuterRef("pk"), created_at__range=(week - timedelta(days=30), week)
+    )
     latest = Bug.objects.filter(pk__in=list(seen.values_list("id", flat=True)[:2000])).order_by("-last_seen")
     regressed = Exists(Suggestion.objects.filter(bug=OuterRef("pk"), kind="regression", is_dismissed=False))
     back = latest.filter((Q(first_seen__lt=week) & ~Exists(month_before)) | regressed)

@@ -45,8 +45,10 @@ def settle_status(bug: Bug, reports: Sequence[tuple[bool, str, str]]) -> None:
 
 def refresh_bug(bug: Bug) -> None:
     """After its reports changed in any way but by one more."""
-    totals = bug.reports.aggregate(count=Count("id"), first=Min("created_at"), last=Max("created_at"))
-    bug.report_count = totals["count"]
+    totals = bug.reports.aggregate(
+        count=Count("id"), first=Min("created_at"), last=Max("created_at"), newest=Max("id")
+    )
+    bug.report_count, bug.last_report = totals["count"], totals["newest"] or 0
     if first := bug.reports.order_by("-is_thread", "duplicate_of", "id").first():
         bug.first_seen, bug.last_seen = totals["first"], totals["last"]
         bug.title = bug.title if bug.title_is_edited else first.title
@@ -60,7 +62,9 @@ def refresh_bug(bug: Bug) -> None:
 
 def move_reports(report_ids: Collection[int], target: Bug, *, by_person: bool = False) -> None:
     for batch in batches(report_ids):
-        Report.objects.filter(id__in=batch).update(bug=target, **({"placed_by_person": True} if by_person else {}))
+        Report.objects.filter(id__in=batch).update(
+            bug=target, **({"placed_by_person": True} if by_person else {})
+        )
         Repro.objects.filter(report_id__in=batch).update(bug=target)
 
 
@@ -84,7 +88,9 @@ def join(source: Bug, target: Bug, user: User | None) -> Change:
         bug.revision += 1
         refresh_bug(bug)
     summary = f"Merged bug {source.pk} into bug {target.pk}"
-    return Change.objects.create(bug=target, other=source, user=user, action="merge", summary=summary, before=before)
+    return Change.objects.create(
+        bug=target, other=source, user=user, action="merge", summary=summary, before=before
+    )
 
 
 def family(bug: Bug) -> list[int]:
@@ -98,5 +104,7 @@ def family(bug: Bug) -> list[int]:
 def different_bugs(bug: Bug) -> set[int]:
     """The bugs that someone said are not this one."""
     members = family(bug)
-    pairs = Distinction.objects.filter(Q(bug__in=members) | Q(other__in=members)).select_related("bug", "other")
+    pairs = Distinction.objects.filter(Q(bug__in=members) | Q(other__in=members)).select_related(
+        "bug", "other"
+    )
     return {each.current().pk for pair in pairs for each in (pair.bug, pair.other)} - {bug.pk}

@@ -31,7 +31,8 @@ def bugs_json(bugs: Sequence[Bug], site_url: str = "") -> list[Document]:
         bug_ids,
     )
     repros = _by_bug(
-        "SELECT bug_id, id, name, size, link, digest FROM kb_repro WHERE bug_id = %s ORDER BY id LIMIT 60", bug_ids
+        "SELECT bug_id, id, name, size, link, digest FROM kb_repro WHERE bug_id = %s ORDER BY id LIMIT 60",
+        bug_ids,
     )
     return [
         bug_summary(bug, site_url)
@@ -40,7 +41,9 @@ def bugs_json(bugs: Sequence[Bug], site_url: str = "") -> list[Document]:
             "first_seen": bug.first_seen,
             "last_seen": bug.last_seen,
             "sources": [source for (source,) in sources[bug.pk] if source][:MOST_LISTED],
-            "signatures": [{"fingerprint": key, "signature": text} for key, text in signatures[bug.pk]][:MOST_LISTED],
+            "signatures": [{"fingerprint": key, "signature": text} for key, text in signatures[bug.pk]][
+                :MOST_LISTED
+            ],
             "repros": _distinct_repros(repros[bug.pk], site_url),
         }
         | {kind: list(map(fact_json, facts)) for kind, facts in listed_facts(bug).items()}
@@ -107,4 +110,7 @@ def report_summary(report: Report, site_url: str = "") -> Document:
 
 
 def report_json(report: Report, site_url: str = "") -> Document:
-    return report_summary(report, site_url) | {"text": report.text, "bug": bugs_json([report.bug], site_url)[0]}
+    return report_summary(report, site_url) | {
+        "text": report.text,
+        "bug": bugs_json([report.bug], site_url)[0],
+    }

@@ -42,7 +42,16 @@ TABLES: dict[str, type[Model]] = {
     "distinction": models.Distinction,
     "suggestion": models.Suggestion,
 }
-_USER_FIELDS = ("id", "username", "email", "is_active", "is_staff", "is_superuser", "triages_all", "date_joined")
+_USER_FIELDS = (
+    "id",
+    "username",
+    "email",
+    "is_active",
+    "is_staff",
+    "is_superuser",
+    "triages_all",
+    "date_joined",
+)
 _USER_COLUMNS = ("user_id", "filed_by_id")
 Row = dict[str, Any]
 
@@ -81,7 +90,9 @@ def _snapshot() -> Iterator[None]:
 def _rows() -> Iterator[Row]:
     yield from ({"table": "user", **row} for row in models.User.objects.order_by("id").values(*_USER_FIELDS))
     for table, model in TABLES.items():
-        yield from ({"table": table, **row} for row in model._default_manager.order_by("pk").values().iterator(100))
+        yield from (
+            {"table": table, **row} for row in model._default_manager.order_by("pk").values().iterator(100)
+        )
     for digest in list(models.Repro.objects.exclude(digest="").values_list("digest", flat=True).distinct()):
         yield {"table": "file", "digest": digest, "content": base64.b64encode(content_of(digest)).decode()}
 
@@ -105,7 +116,9 @@ def restore(path: Path) -> int:
     except InputError as error:
         raise InputError(error.cause, str(path), error.line) from None
     except (IntegrityError, ValidationError, LookupError, TypeError, ValueError) as error:
-        raise InputError(f"the export is damaged ({type(error).__name__}: {str(error)[:200]})", str(path)) from None
+        raise InputError(
+            f"the export is damaged ({type(error).__name__}: {str(error)[:200]})", str(path)
+        ) from None
 
 
 def _read(path: Path) -> Iterator[Row]:
@@ -145,7 +158,9 @@ def _load(rows: Iterator[Row]) -> None:
         else:
             model = TABLES[table]
             for batch in batches(group, 100):
-                owned = (row | {name: users[row[name]] for name in _USER_COLUMNS if row.get(name)} for row in batch)
+                owned = (
+                    row | {name: users[row[name]] for name in _USER_COLUMNS if row.get(name)} for row in batch
+                )
                 model._default_manager.bulk_create(model(**row) for row in owned)
 
 

@@ -44,7 +44,9 @@ class FactSheet:
             key = claim.get("key") or fact_key(claim["kind"], component, value, issue.partition("#")[0])
             if key not in self.facts and len(self.facts) >= _MOST_FACTS:
                 continue
-            fact = self.facts.setdefault(key, Fact(bug=self.bug, key=key, kind=claim["kind"], component=component))
+            fact = self.facts.setdefault(
+                key, Fact(bug=self.bug, key=key, kind=claim["kind"], component=component)
+            )
             if key not in self._claimed and not fact.added_by_person:
                 fact.value, fact.url, fact.weight = value, "", 0
             self._claimed.add(key)
@@ -102,7 +104,10 @@ def listed_facts(bug: Bug) -> dict[str, list[Fact]]:
     listed: dict[str, list[Fact]] = {kind: [] for kind in _KINDS}
     for fact in sorted(facts, key=lambda fact: (fact.state != "confirmed", -fact.weight)):
         is_overruled = fact.kind in ("fixes", "workarounds") and not fact.decision
-        if not (is_overruled and subject_of(fact.value) in ruled_out) and len(listed[fact.kind]) < CLAIMS_PER_KIND:
+        if (
+            not (is_overruled and subject_of(fact.value) in ruled_out)
+            and len(listed[fact.kind]) < CLAIMS_PER_KIND
+        ):
             listed[fact.kind].append(fact)
     return listed
 

@@ -48,7 +48,9 @@ def _database() -> tuple[bool, str]:
 
 def _index() -> tuple[bool, str]:
     held, stacks = current_index().count(), Stack.objects.count()
-    state = f"{'search server' if settings.ELASTICSEARCH_URL else 'embedded'}, {held:,} of {stacks:,} documents"
+    state = (
+        f"{'search server' if settings.ELASTICSEARCH_URL else 'embedded'}, {held:,} of {stacks:,} documents"
+    )
     is_whole = held + Work.objects.filter(kind="index").count() >= stacks
     return is_whole, state if is_whole else f"{state}; run `crashkb reindex`"
 
@@ -66,7 +68,9 @@ def _tasks() -> tuple[bool, str]:
             workers = len(app.control.ping(timeout=1, connection=broker))
     except OperationalError:
         return False, "the broker is out of reach"
-    return bool(workers), f"Celery, {workers} answering" if workers else "no worker answers; start `crashkb worker`"
+    return bool(
+        workers
+    ), f"Celery, {workers} answering" if workers else "no worker answers; start `crashkb worker`"
 
 
 def _work() -> tuple[bool, str]:
@@ -82,4 +86,6 @@ def _work() -> tuple[bool, str]:
 def _files() -> tuple[bool, str]:
     settings.MEDIA_ROOT.mkdir(parents=True, exist_ok=True)
     free = shutil.disk_usage(settings.MEDIA_ROOT).free / 1e9
-    return os.access(settings.MEDIA_ROOT, os.W_OK) and free > 0.1, f"{settings.MEDIA_ROOT}, {free:.1f} GB free"
+    return os.access(
+        settings.MEDIA_ROOT, os.W_OK
+    ) and free > 0.1, f"{settings.MEDIA_ROOT}, {free:.1f} GB free"

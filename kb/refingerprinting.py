@@ -1,21 +1,25 @@
 """Reads stored reports again, after the rules or the algorithm changed. No report changes its bug."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from ingest.crash import Rule
+from ingest.signatures.rulebook import own_ruling
 from ingest.submission import Repro, Submission
 from kb.batching import batches
 from kb.bugs import refresh_bug
-from kb.database import writing
+from kb.database import rows_for_each, writing
 from kb.filing.preparing import Prepared, project_aliases, read_again
 from kb.filing.updating import rewrite_report
-from kb.models import Bug, Report
+from kb.models import Bug, Report, Stack
 from kb.models.packing import unpack_thread
 from kb.repro_files import content_of
 from kb.rules import current_rules
+
+_PREVIEWED_STACKS = 10_000
 
 
 class Difference(NamedTuple):
@@ -27,10 +31,19 @@ class Difference(NamedTuple):
 def _reread(reports: QuerySet[Report], rules: Sequence[Rule]) -> Iterator[tuple[Report, Prepared]]:
     aliases = project_aliases()
     for report in reports.select_related("project").prefetch_related("repros"):
-        given = report.given | ({"thread": unpack_thread(report.given["thread"])} if "thread" in report.given else {})
-        files = tuple(Repro(each.name, content_of(each.digest)) for each in report.repros.all() if each.is_attached)
+        given = report.given | (
+            {"thread": unpack_thread(report.given["thread"])} if "thread" in report.given else {}
+        )
+        files = tuple(
+            Repro(each.name, content_of(each.digest)) for each in report.repros.all() if each.is_attached
+        )
         submission = Submission(
-            report.text, source=report.source, project=report.project.slug, group=report.group, files=files, **given
+            report.text,
+            source=report.source,
+            project=report.project.slug,
+            group=report.group,
+            files=files,
+            **given,
         )
         yield report, read_again(submission, rules, aliases)
 
@@ -80,3 +93,34 @@ def refingerprint_job(keys: Sequence[int]) -> None:
 
 def preview_all() -> Iterator[Difference]:
     return preview(current_rules(), list(Report.objects.order_by("id").values_list("id", flat=True)))
+
+
+class Effect(NamedTuple):
+    #: How many of the latest signatures were tried.
+    tried: int
+    #: How many of them the rule bears on, and how some of their reports would change.
+    touched: int
+    examples: list[Difference]
+
+
+def preview_rule(rule: Rule) -> Effect:
+    """A rule can only change a signature that names a function which it fits."""
+    latest = Stack.objects.exclude(signature=None).order_by("-id").values_list("bug_id", "signature__text")
+    bug_ids = {text: bug_id for bug_id, text in latest[:_PREVIEWED_STACKS]}
+    anywhere = (replace(rule, module="", path=""),)
+    touched = [
+        bug_id
+        for text, bug_id in bug_ids.items()
+        for names in [text.partition(": ")[0].split(" ← ")]
+        if any(
+            own_ruling(anywhere, each, None, None)
+            for name in names
+            for each in (name, name.partition(".")[2])
+        )
+    ]
+    reports = rows_for_each(
+        "SELECT id FROM kb_report WHERE bug_id = %s LIMIT 2", list(dict.fromkeys(touched))[:25]
+    )
+    return Effect(
+        len(bug_ids), len(touched), list(preview((*current_rules(), rule), [pk for (pk,) in reports]))
+    )

@@ -12,7 +12,9 @@ _MARKUP = re.compile(r"([\\\[\]<>*|]|(?<!\w)_|_(?!\w))")
 def plain(text: str) -> str:
     """Users' text as Markdown that shows it: no link, image or HTML, and no mention of a person."""
     pieces = re.split(r"(`[^`]+`)", " ".join(text.split()))
-    escaped = (_MARKUP.sub(r"\\\1", piece).replace("`", "\\`").replace("@", "@\u200b") for piece in pieces[::2])
+    escaped = (
+        _MARKUP.sub(r"\\\1", piece).replace("`", "\\`").replace("@", "@\u200b") for piece in pieces[::2]
+    )
     return "".join(text + code for text, code in zip(escaped, [*pieces[1::2], ""], strict=True))
 
 

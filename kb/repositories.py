@@ -55,7 +55,9 @@ def refresh_repository(repository: Repository) -> int:
 def _learn_names(repository: Repository, history: History) -> None:
     project = repository.project
     name = repository.location.rstrip("/").rpartition("/")[2].removesuffix(".git").lower()
-    project.aliases += [each for each in dict.fromkeys([name, *history.prefixes]) if each and each not in project.names]
+    project.aliases += [
+        each for each in dict.fromkeys([name, *history.prefixes]) if each and each not in project.names
+    ]
     project.save(update_fields=["aliases"])
 
 
@@ -68,7 +70,9 @@ class _Reader:
         for bug_id, issue in reports.values_list("bug_id", "issue"):
             self.issues[bug_id].append(issue)
         self.facts: dict[int, list[Fact]] = defaultdict(list)
-        for fact in Fact.objects.filter(kind__in=["fixes", "culprits"], bug__project=self.project, bug__merged_into=None):
+        for fact in Fact.objects.filter(
+            kind__in=["fixes", "culprits"], bug__project=self.project, bug__merged_into=None
+        ):
             self.facts[fact.bug_id].append(fact)
 
     def update_bugs(self) -> int:
@@ -102,7 +106,11 @@ class _Reader:
             elif commit and (fact.decision or any(each["source"] != SOURCE for each in fact.evidence)):
                 yield fact.kind, commit, fact, ""
         for issue in self.issues[bug_id]:
-            closing = [pair for ref in {issue, self._own(issue, bug_id)} for pair in self.history.closing.get(ref, ())]
+            closing = [
+                pair
+                for ref in {issue, self._own(issue, bug_id)}
+                for pair in self.history.closing.get(ref, ())
+            ]
             # A backport repeats the words, but the fix is the commit on the main branch.
             on_main = [pair for pair in closing if self.history.is_on_main(pair[0])]
             for commit, words in sorted(on_main or closing, key=lambda pair: (pair[0].date, pair[0].hash)):
@@ -129,18 +137,29 @@ class _Reader:
                     yield _claim("ruled_out", value, f"Reverted by {reverts[0].hash[:12]}.", True, url)
             elif kind == "fixes":
                 for version in firsts:
-                    yield self._version("fixed_in", str(version), f"{version} is the first of its line with {told}.", is_sure)
+                    yield self._version(
+                        "fixed_in", str(version), f"{version} is the first of its line with {told}.", is_sure
+                    )
             elif firsts:
-                claim = self._version("affected", f">={firsts[0]}", f"{firsts[0]} is the first with {told}.", is_sure)
+                claim = self._version(
+                    "affected", f">={firsts[0]}", f"{firsts[0]} is the first with {told}.", is_sure
+                )
                 yield claim | {"detail": {"first_affected": True}}
 
     def _version(self, kind: str, value: str, quote: str, is_sure: bool) -> Packed:
         component = self.project.names[0]
-        return _claim(kind, value, quote, is_sure, "") | {"component": component, "key": fact_key(kind, component, value)}
+        return _claim(kind, value, quote, is_sure, "") | {
+            "component": component,
+            "key": fact_key(kind, component, value),
+        }
 
     def _url(self, commit: Commit) -> str:
         location = self.project.repository.location
-        return f"https://github.com/{self.name}/commit/{commit.hash}" if self.name and "github.com" in location else ""
+        return (
+            f"https://github.com/{self.name}/commit/{commit.hash}"
+            if self.name and "github.com" in location
+            else ""
+        )
 
 
 def _claim(kind: str, value: str, quote: str, is_sure: bool, url: str) -> Packed:

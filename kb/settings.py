@@ -164,6 +164,7 @@ LOGIN_URL, LOGIN_REDIRECT_URL = "/accounts/login/", "/"
 ACCOUNT_ADAPTER = "kb.web.signup.AccountAdapter"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
+EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"  # The site sends no mail.
 ACCOUNT_RATE_LIMITS = {"login": None, "signup": None}  # The gate limits these, and says when to come back.
 SOCIALACCOUNT_PROVIDERS: dict[str, Any] = {}
 if client := environment.text("CRASHKB_GITHUB_CLIENT_ID"):
@@ -188,7 +189,12 @@ if SOCIALACCOUNT_PROVIDERS:
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"class": "kb.logs.DiscreetFormatter", "format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "kb.logs.DiscreetFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}, "kb": {"level": "INFO"}},

@@ -44,7 +44,12 @@ def tie_tracker(
         tracker = tracker or Tracker(name=name, api_url=api_url)
         tracker.project = owner
     if (tracker.labels, tracker.keeps_all) != (list(labels), keeps_all):
-        tracker.labels, tracker.keeps_all, tracker.read_until, tracker.etag = list(labels), keeps_all, None, ""
+        tracker.labels, tracker.keeps_all, tracker.read_until, tracker.etag = (
+            list(labels),
+            keeps_all,
+            None,
+            "",
+        )
     tracker.save()
     return tracker
 
@@ -78,14 +83,18 @@ def sync_tracker(tracker: Tracker, tell: Callable[[str], None] = lambda line: No
                         tell(f"Refused {result}")
                 tracker.read_until = Fields(issues[-1]).date("updated_at") or tracker.read_until
                 progress(f"Read {counts.total():,} issues, up to {tracker.read_until:%Y-%m-%d}")
-        tracker.progress = "Done: " + (", ".join(f"{n:,} {what}" for what, n in counts.items() if n) or "nothing changed")
+        tracker.progress = "Done: " + (
+            ", ".join(f"{n:,} {what}" for what, n in counts.items() if n) or "nothing changed"
+        )
     except InputError as error:
         tracker.error = str(error)
         raise
     finally:
         tracker.synced_at = timezone.now()
         tracker.save()
-    for repository in Repository.objects.filter(project=tracker.project) if counts["new"] + counts["updated"] else ():
+    for repository in (
+        Repository.objects.filter(project=tracker.project) if counts["new"] + counts["updated"] else ()
+    ):
         enqueue_once("repository", repository.pk)
     return counts
 

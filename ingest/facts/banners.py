@@ -17,14 +17,66 @@ _BANNER = re.compile(
 )
 # /opt/rocm-5.6.0/    /usr/src/debug/llvm-14.0.6.src/
 _IN_PATH = re.compile(rf"[/\\-]([a-z][a-z+]{{1,30}})[-_]v?({VERSION})(?:\.src|\.orig|-\w{{1,12}})?(?=[/\\])")
-_SAME_COMPONENT = {"clang": "llvm", "lld": "llvm", "flang": "llvm", "mlir": "llvm", "rustc": "rust", "g++": "gcc"}
+_SAME_COMPONENT = {
+    "clang": "llvm",
+    "lld": "llvm",
+    "flang": "llvm",
+    "mlir": "llvm",
+    "rustc": "rust",
+    "g++": "gcc",
+}
 _FRAMES_READ = 8
 _LONGEST_TEXT = 1_000_000
 #: These run under nearly every crash, and are seldom what crashed.
 ENVIRONMENT = frozenset(
-    """ubuntu debian fedora centos rhel arch linux kernel windows macos osx os android ios glibc libc gcc cmake
-    ninja make python pip conda java jdk openjdk jre jvm cuda driver docker xcode msvc studio gdb valgrind
-    binutils ld git bios firmware sles runtime numpy pytest node""".split()
+    [
+        "ubuntu",
+        "debian",
+        "fedora",
+        "centos",
+        "rhel",
+        "arch",
+        "linux",
+        "kernel",
+        "windows",
+        "macos",
+        "osx",
+        "os",
+        "android",
+        "ios",
+        "glibc",
+        "libc",
+        "gcc",
+        "cmake",
+        "ninja",
+        "make",
+        "python",
+        "pip",
+        "conda",
+        "java",
+        "jdk",
+        "openjdk",
+        "jre",
+        "jvm",
+        "cuda",
+        "driver",
+        "docker",
+        "xcode",
+        "msvc",
+        "studio",
+        "gdb",
+        "valgrind",
+        "binutils",
+        "ld",
+        "git",
+        "bios",
+        "firmware",
+        "sles",
+        "runtime",
+        "numpy",
+        "pytest",
+        "node",
+    ]
 )
 
 

@@ -41,7 +41,9 @@ def causes(posts: Sequence[ReadPost]) -> Iterator[Claim]:
                 is_continued = following and len(sentence.text) < 250 and _CARRIES_ON.match(following.text)
                 text = f"{sentence.text} {following.text}" if following and is_continued else sentence.text
                 # Later posts know more.
-                found.append(sentence.claim("root_cause", shorten(text), weight + 0.04 * post.index / len(posts)))
+                found.append(
+                    sentence.claim("root_cause", shorten(text), weight + 0.04 * post.index / len(posts))
+                )
     yield from sorted(found, key=lambda claim: -claim.weight)[:_MOST_CAUSES]
 
 

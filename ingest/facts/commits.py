@@ -42,7 +42,9 @@ _CULPRIT = phrases(r"""
 """)
 _TEST_ONLY = phrases(r"(?:test ?cases?|tests?|coverage|reproducer|pre-?commit\w*|debug check)")
 _REVERTED = phrases(r"(?:reverted|backed out|rolled back) §|§ <gap>(?:reverted|backed out|rolled back)")
-_REVERTED_IT = phrases(r"(?:reverted|backed out|rolled back) (?:it|that|this|the <change>|in|by)|<change> <gap>reverted|^reopening")
+_REVERTED_IT = phrases(
+    r"(?:reverted|backed out|rolled back) (?:it|that|this|the <change>|in|by)|<change> <gap>reverted|^reopening"
+)
 _REVERT_COMMIT = phrases(r"(?:reverted|revert|backed out) <words>(?:¤ )?(?:in|as|with|by) §")
 _DROPPED = phrases(r"""
     (?:closed|abandoned|dropped|withdrew|withdrawn) §|§ <gap>(?:abandoned|rejected|withdrawn|superseded)
@@ -56,9 +58,13 @@ _MERGED_IT = phrases(r"(?:<change>|§|it|that|this) <gap><landed>|^<landed>|<lan
 _CONFIRMS = phrases(r"""
     (?:that|this|it|the <change>) <gap>(?:<fixes>|works|worked|did it|did the trick)|^confirm\w*|can confirm
 """)
-_SWAPPED = re.compile(r"(?:looking for|find|bisect\w* for|bisected) the (?:fix|commit that (?:fixed|made it go))|labels are swapped|reverse bisect")
+_SWAPPED = re.compile(
+    r"(?:looking for|find|bisect\w* for|bisected) the (?:fix|commit that (?:fixed|made it go))|labels are swapped|reverse bisect"
+)
 # 4d8a21f is the first bad commit        # first bad commit: [bf789b1] ...
-_FIRST_BAD = re.compile(r"\b([0-9a-f]{7,40}) is the first (?:bad|new) commit|first (?:bad|new) commit: \[([0-9a-f]{7,40})\]")
+_FIRST_BAD = re.compile(
+    r"\b([0-9a-f]{7,40}) is the first (?:bad|new) commit|first (?:bad|new) commit: \[([0-9a-f]{7,40})\]"
+)
 
 
 @dataclass(slots=True)
@@ -117,7 +123,9 @@ class Changes:
             if _REVERTED_IT.search(gist) and self.topic and self.topic.mention not in mentions:
                 self._rule_out(sentence)
 
-    def _role(self, gist: str, mention: Mention, clause: Clause, sentence: Sentence) -> tuple[Role | None, float]:
+    def _role(
+        self, gist: str, mention: Mention, clause: Clause, sentence: Sentence
+    ) -> tuple[Role | None, float]:
         earlier = self.findings.get(mention.key)
         was_hope = bool(earlier and earlier.role in ("fixes", "proposed"))
         otherwise: Role | None = None if mention.is_commit or mention.is_pull else "related"
@@ -191,7 +199,9 @@ class Changes:
 
 def _is_unsure(gist: str) -> bool:
     doubts = (wording.GUESS, wording.CONDITION, wording.REQUEST, wording.FUTURE)
-    return any(doubt.search(gist) for doubt in doubts) or bool(re.search(r"\bnot\b.{0,20}(?:land|merg)|\bonce\b", gist))
+    return any(doubt.search(gist) for doubt in doubts) or bool(
+        re.search(r"\bnot\b.{0,20}(?:land|merg)|\bonce\b", gist)
+    )
 
 
 def _did_not_help(gist: str, topic: Finding) -> bool:

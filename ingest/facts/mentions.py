@@ -22,9 +22,13 @@ _MAY_MENTION = re.compile(r"[#:]|\d")
 # /llvm/llvm-project/commit/5c7c1f6    /a/b/pull/97/commits/909fa3d    /rG5c7c1f6    /commit/?id=5c7c1f6
 _COMMIT_URL = re.compile(r"(?:/commits?/(?:\?id=)?|/rG|/\+/|;a=commit;h=)([0-9a-f]{7,40})\b")
 _PATH_REPOSITORY = re.compile(r"/([\w.-]{1,40}/[\w.-]{1,100})(?:/-)?/(?:commit|pull|issues|merge_requests)\b")
-_TRUSTED_HOST = re.compile(r"https?://(?:www\.)?(?:github\.com|gitlab\.com|codeberg\.org|reviews\.llvm\.org)/")
+_TRUSTED_HOST = re.compile(
+    r"https?://(?:www\.)?(?:github\.com|gitlab\.com|codeberg\.org|reviews\.llvm\.org)/"
+)
 _DIGITS_ARE_A_HASH = re.compile(r"(?:commit|fixed (?:in|by)|bisect\w* to|landed as|cherry-pick) `?$", re.I)
-_NOT_A_HASH = re.compile(r"(?:address|offset|checksum|build[ -]id|pointer|value|md5|sha\d+)(?: is)?:? `?$", re.I)
+_NOT_A_HASH = re.compile(
+    r"(?:address|offset|checksum|build[ -]id|pointer|value|md5|sha\d+)(?: is)?:? `?$", re.I
+)
 _NOT_AN_ISSUE = re.compile(r"(?:frame|thread|step|line|case|gpu|cpu|option|item|comment|attempt) $", re.I)
 _LABEL_IS_THE_NAME = re.compile(r"[0-9a-f]{7}|\d{2}|^http")
 
@@ -90,14 +94,18 @@ def _linked(url: str, tracker: Tracker) -> Mention | None:
     mention = numbered(number, repository or ref.rpartition("#")[0], tracker)
     is_pull = "/issues/" not in url
     if trusted:
-        return Mention(mention.value, re.sub(r"(?<=\d)(?:/(?:files|commits|checks))?/?(?:[?#].*)?$", "", url), is_pull)
+        return Mention(
+            mention.value, re.sub(r"(?<=\d)(?:/(?:files|commits|checks))?/?(?:[?#].*)?$", "", url), is_pull
+        )
     return Mention(mention.value, mention.url if repository == tracker.repository else None, is_pull)
 
 
 def _bare_hash(digits: str, before: str, tracker: Tracker) -> Mention | None:
     if digits.isalpha() or len(digits) in (16, 32) or _NOT_A_HASH.search(before):
         return None
-    if digits.isdigit() and (re.match(r"20[0-3]\d[01]\d[0-3]\d", digits) or not _DIGITS_ARE_A_HASH.search(before)):
+    if digits.isdigit() and (
+        re.match(r"20[0-3]\d[01]\d[0-3]\d", digits) or not _DIGITS_ARE_A_HASH.search(before)
+    ):
         return None
     return commit(digits, tracker)
 
@@ -120,7 +128,9 @@ def mark_mentions(text: str, tracker: Tracker) -> tuple[str, list[Mention]]:
         elif match["foreign_number"]:
             mention = numbered(match["foreign_number"], match["repository"], tracker)
         elif digits := match["foreign_hash"]:
-            mention = Mention(digits, tracker.url and f"https://github.com/{match['repository']}/commit/{digits}")
+            mention = Mention(
+                digits, tracker.url and f"https://github.com/{match['repository']}/commit/{digits}"
+            )
         elif match["hash"]:
             mention = _bare_hash(match["hash"], before, tracker)
         elif not _NOT_AN_ISSUE.search(before):

@@ -22,27 +22,134 @@ _MENTION = re.compile(
     re.VERBOSE,
 )
 _NOT_A_NAME = frozenset(
-    """a after against also an and are as at be before between both broken but by downgrade downgrading even fine
-    for from get have in into is it its just latest like new now of old on only or out over release released
-    releases run running since so still than that the then this though through till to too tried try under until
-    up upgrade use used using version versions vs was we when while with works i later earlier stable
-    tag branch current tested""".split()
+    [
+        "a",
+        "after",
+        "against",
+        "also",
+        "an",
+        "and",
+        "are",
+        "as",
+        "at",
+        "be",
+        "before",
+        "between",
+        "both",
+        "broken",
+        "but",
+        "by",
+        "downgrade",
+        "downgrading",
+        "even",
+        "fine",
+        "for",
+        "from",
+        "get",
+        "have",
+        "in",
+        "into",
+        "is",
+        "it",
+        "its",
+        "just",
+        "latest",
+        "like",
+        "new",
+        "now",
+        "of",
+        "old",
+        "on",
+        "only",
+        "or",
+        "out",
+        "over",
+        "release",
+        "released",
+        "releases",
+        "run",
+        "running",
+        "since",
+        "so",
+        "still",
+        "than",
+        "that",
+        "the",
+        "then",
+        "this",
+        "though",
+        "through",
+        "till",
+        "to",
+        "too",
+        "tried",
+        "try",
+        "under",
+        "until",
+        "up",
+        "upgrade",
+        "use",
+        "used",
+        "using",
+        "version",
+        "versions",
+        "vs",
+        "was",
+        "we",
+        "when",
+        "while",
+        "with",
+        "works",
+        "i",
+        "later",
+        "earlier",
+        "stable",
+        "tag",
+        "branch",
+        "current",
+        "tested",
+    ]
 )
-_NUMBERED_THING = frozenset("section line figure table step item chapter c++ std opencl spir-v dwarf sm level".split())
+_NUMBERED_THING = frozenset(
+    [
+        "section",
+        "line",
+        "figure",
+        "table",
+        "step",
+        "item",
+        "chapter",
+        "c++",
+        "std",
+        "opencl",
+        "spir-v",
+        "dwarf",
+        "sm",
+        "level",
+    ]
+)
 _FIXED_IN = phrases(r"""
     (?:fixed|resolved|solved|addressed) <gap>(?:in|with|by|as of|since|for|from) <gap>¶
     (?:fix|it|this|§|patch) <words>(?:ships|shipped|released|included|available|landed|part|out|is|backported) (?:in|with|of|to) <gap>¶
     ¶ <words>(?:contains|includes|has|have|carries|ships|with) (?:the|this|a|that) fix|¶ <gap>(?:fixes|fixed|resolves|solves) (?:it|this|the)
 """)
-_SINCE = re.compile(r"(?:since|starting (?:with|from|in|at)|as of|(?:introduced|regressed|started|began) (?:in|with)|back to) (?:\w+ )?$")
+_SINCE = re.compile(
+    r"(?:since|starting (?:with|from|in|at)|as of|(?:introduced|regressed|started|began) (?:in|with)|back to) (?:\w+ )?$"
+)
 _UP_TO = re.compile(r"(?:up to|through|until|till) $")
 _BEFORE = re.compile(r"(?:before|prior to|older than|earlier than|pre-) ?$")
 _ONWARDS = re.compile(r" (?:(?:and|or) (?:later|newer|above|up|higher)|onwards?)")
 _BACKWARDS = re.compile(r" (?:and|or) (?:earlier|older|below|before)")
-_NO_STATEMENT = phrases(r"requir\w+|[<>]=? ?\S*¶|support\w*|milestone|backport\w*|cherry-pick\w*|refuse|install\w* fail\w*")
-_PARTS = re.compile(r",? and (?=(?:has|is|was|it|now|then|works|crashes|fails)\b)|, (?=(?:not|works|crashes|fails|fine)\b)")
+_NO_STATEMENT = phrases(
+    r"requir\w+|[<>]=? ?\S*¶|support\w*|milestone|backport\w*|cherry-pick\w*|refuse|install\w* fail\w*"
+)
+_PARTS = re.compile(
+    r",? and (?=(?:has|is|was|it|now|then|works|crashes|fails)\b)|, (?=(?:not|works|crashes|fails|fine)\b)"
+)
 _LABEL = re.compile(r"regression[:/ -]+(\d+(?:\.\d+)*)")
-_LISTED = re.compile(rf"^[\s*|-]{{0,8}}([A-Za-z][\w+-]{{1,40}})(?: [Vv]ersion)?[\s:=|]{{1,12}}v?({VERSION})", re.MULTILINE)
+_LISTED = re.compile(
+    rf"^[\s*|-]{{0,8}}([A-Za-z][\w+-]{{1,40}})(?: [Vv]ersion)?[\s:=|]{{1,12}}v?({VERSION})", re.MULTILINE
+)
 _WORD = re.compile(r"[a-z][a-z0-9+-]+")
 
 
@@ -86,7 +193,9 @@ class Releases:
             if name in _NUMBERED_THING or (name in ENVIRONMENT and name not in self.aliases):
                 continue
             is_titled = name in self.title_words and name not in ("bug", "issue", "error")
-            if "." not in version and not (is_known and component_of(name or "") in ("llvm", "rocm", *self.aliases)):
+            if "." not in version and not (
+                is_known and component_of(name or "") in ("llvm", "rocm", *self.aliases)
+            ):
                 continue
             if name and not is_known and not is_titled and self.last_component and version.count(".") < 2:
                 continue
@@ -106,7 +215,9 @@ class Releases:
                 for found in self._versions(part):
                     self._judge(found, outcome, clause, sentence)
 
-    def _judge(self, found: _Found, outcome: wording.Outcome | None, clause: Clause, sentence: Sentence) -> None:
+    def _judge(
+        self, found: _Found, outcome: wording.Outcome | None, clause: Clause, sentence: Sentence
+    ) -> None:
         gist = found.gist
         doubts = (wording.GUESS, wording.REQUEST, wording.FUTURE, wording.ELSEWHERE, _NO_STATEMENT)
         fixed = _FIXED_IN.search(gist)
@@ -120,7 +231,11 @@ class Releases:
             return
         elif outcome:
             kind, value = "affected" if outcome == "fails" else "unaffected", _range(found)
-            if kind == "unaffected" and re.search(r"(?:upgrad|updat)\w+ to (?:\w+ )?¶", gist) and "fix" in gist:
+            if (
+                kind == "unaffected"
+                and re.search(r"(?:upgrad|updat)\w+ to (?:\w+ )?¶", gist)
+                and "fix" in gist
+            ):
                 kind = "fixed_in"
         else:
             is_first = not self.listed and not self.stated
@@ -136,21 +251,29 @@ class Releases:
         listings = [(found[1], found[2], found[0].strip()) for found in _LISTED.finditer(text, 0, 200_000)]
         for name, version, words in [*banners(text), *listings]:
             if self._is_involved(name) and (name.lower() not in ENVIRONMENT or name.lower() in self.aliases):
-                self.listed.append(Sentence(words, post).claim("affected", version, 0.55, component_of(name, self.aliases)))
+                self.listed.append(
+                    Sentence(words, post).claim("affected", version, 0.55, component_of(name, self.aliases))
+                )
         for name, version, path in path_versions(self.crashes):
-            self.listed.append(Sentence(path, post).claim("affected", version, 0.45, component_of(name, self.aliases)))
+            self.listed.append(
+                Sentence(path, post).claim("affected", version, 0.45, component_of(name, self.aliases))
+            )
 
     def claims(self, labels: Sequence[str]) -> Iterator[Claim]:
         yield from self.stated.values()
         good = [each for each in self.stated.values() if each.kind != "affected"]
         for claim in self.listed:
             # What a reporter merely lists gives way to what anyone states.
-            if not any(each.component == claim.component and covers(each.value, claim.value) for each in good):
+            if not any(
+                each.component == claim.component and covers(each.value, claim.value) for each in good
+            ):
                 yield claim
         for label in labels:
             if (since := _LABEL.fullmatch(label.lower())) and parse_version(since[1]):
                 component = next(iter(self.aliases), self.last_component)
-                yield Claim("affected", f">={since[1]}", f"Label: {label}", component, confirmed=True, weight=0.8)
+                yield Claim(
+                    "affected", f">={since[1]}", f"Label: {label}", component, confirmed=True, weight=0.8
+                )
 
 
 def _range(found: _Found) -> str:

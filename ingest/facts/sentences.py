@@ -17,7 +17,9 @@ _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\.\.)[.
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,2}[.)]) +(?:\[[ xX]\] )?")
 # ## Workaround    **Root cause:**    Workaround:
 _HEADING = re.compile(r"#{1,6} +(.{1,80})|\*\*([^*]{1,60})\*\*:?|([A-Z][\w /-]{1,24}):")
-_DROPPED = re.compile(r"~~[^~]{1,600}~~|</?(?:details|summary|img|br|p|b|code|pre|sub)\b[^<>]{0,600}>|!\[\w*\]\(\S{1,300}\)")
+_DROPPED = re.compile(
+    r"~~[^~]{1,600}~~|</?(?:details|summary|img|br|p|b|code|pre|sub)\b[^<>]{0,600}>|!\[\w*\]\(\S{1,300}\)"
+)
 _LEADS_ON = re.compile(r"(?::|\b(?:by|in|to|of|with|is|as|at|commit))$")
 _NAMES_A_CHANGE = re.compile(r"(?:commit )?([0-9a-f]{7,40}\b|https?://\S+/(?:commit|pull)/\S+|#\d+$)")
 _CLAUSE_BREAK = re.compile(
@@ -38,7 +40,16 @@ _CONTRACTION = re.compile(
     r"\b(?:can'?t|cannot|won't)\b|n't\b|(?<=\bdoes)nt\b|(?<=\bdid)nt\b|(?<=\bis)nt\b|'(?:ve|ll|m|re|d)\b"
     r"|(?:(?<=\bit)|(?<=\bthat)|(?<=here)|(?<=\bwhat))'s\b"
 )
-_ENDINGS = {"n't": " not", "nt": " not", "'ve": " have", "'ll": " will", "'m": " am", "'re": " are", "'d": " would", "'s": " is"}
+_ENDINGS = {
+    "n't": " not",
+    "nt": " not",
+    "'ve": " have",
+    "'ll": " will",
+    "'m": " am",
+    "'re": " are",
+    "'d": " would",
+    "'s": " is",
+}
 _NOUN_BEFORE_SLOT = re.compile(
     r"\b(?:(?:the|this|my|a) )?(?:(?:upstream|following|recent) )?"
     r"(?:commits?|prs?|pull requests?|revision|rev|sha|mr|changeset|issue(?<!this issue)(?<!the issue)):? \(?(?=§)"
@@ -133,7 +144,13 @@ def read_posts(posts: Sequence[Post], tracker: Tracker) -> list[ReadPost]:
     read, seen = [], set[str]()
     for index, post in enumerate(posts):
         blocks = split_blocks(post.text)
-        lines = {line.strip() for block in blocks if block.kind == "prose" for line in block.lines if len(line) > 50}
+        lines = {
+            line.strip()
+            for block in blocks
+            if block.kind == "prose"
+            for line in block.lines
+            if len(line) > 50
+        }
         read.append(ReadPost(index, post.author, post.url, blocks, tracker, frozenset(lines & seen)))
         seen |= lines
     return read
@@ -205,7 +222,12 @@ def _sentences(post: ReadPost) -> Iterator[Sentence]:
             for text in filter(None, _split(paragraph)):
                 sentences.append(Sentence(text, post, heading if under_heading < 2 else ""))
                 under_heading += 1
-        if sentences and following and following.kind != "quote" and not sentences[-1].text.endswith((".", "?")):
+        if (
+            sentences
+            and following
+            and following.kind != "quote"
+            and not sentences[-1].text.endswith((".", "?"))
+        ):
             last, shown = sentences[-1], following.text.strip()
             last.shown = shown[: 2 * QUOTE_CHARACTERS]
             if (change := _NAMES_A_CHANGE.match(last.shown)) and _LEADS_ON.search(last.text[-10:]):

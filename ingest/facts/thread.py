@@ -25,7 +25,11 @@ class Findings:
 
 
 def read_facts(
-    thread: Thread, posts: Sequence[ReadPost], tracker: Tracker, crashes: Sequence[Crash], aliases: Sequence[str]
+    thread: Thread,
+    posts: Sequence[ReadPost],
+    tracker: Tracker,
+    crashes: Sequence[Crash],
+    aliases: Sequence[str],
 ) -> Findings:
     changes, workarounds, releases = Changes(), Workarounds(), Releases(thread.title, crashes, aliases)
     for post in posts:
@@ -35,7 +39,9 @@ def read_facts(
     original = next((event.ref for event in reversed(events) if event.kind == "duplicate_of"), None)
     if not original and thread.state != "open" and (said := duplicate_of(posts)):
         original = said[0]
-    is_stale = any("stale" in label.lower() for label in thread.labels) or thread.state_reason == "not_planned"
+    is_stale = (
+        any("stale" in label.lower() for label in thread.labels) or thread.state_reason == "not_planned"
+    )
     is_said_fixed = thread.state != "open" and says_fixed(posts)
     was_completed = thread.state == "closed" and not is_stale and not original
     claims = [
@@ -66,7 +72,9 @@ def _tracker_claims(events: Iterable[Event], tracker: Tracker) -> Iterator[Claim
             repository, is_numbered, number = event.ref.rpartition("#")
             mention = numbered(number, repository, tracker) if is_numbered else commit(event.ref, tracker)
             quote = f"The tracker closed the issue with {mention.value}."
-            yield Claim("fixes", mention.value, quote, url=event.url or mention.url, confirmed=True, weight=0.95)
+            yield Claim(
+                "fixes", mention.value, quote, url=event.url or mention.url, confirmed=True, weight=0.95
+            )
 
 
 def best_claims(claims: Iterable[Claim]) -> tuple[Claim, ...]:

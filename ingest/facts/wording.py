@@ -35,7 +35,9 @@ GUESS = phrases(r"""
     untested|not (?:yet )?(?:tested|verified|checked|tried|confirmed)|fingers crossed|with (?:any )?luck|my bet
     (?:i|we) (?:had )?(?:thought|assumed|expected|believed)|at first|initially|claims?|meant to|intended to
 """)
-BELIEF = phrases(r"should|ought to|think|believe|seems?|seemingly|appears?|apparently|looks|sounds|afaict|expect")
+BELIEF = phrases(
+    r"should|ought to|think|believe|seems?|seemingly|appears?|apparently|looks|sounds|afaict|expect"
+)
 CONDITION = phrases(r"""
     if|whether|unless|in case|(?:once|when|until) <words>(?:[§¤] )?(?:lands|merges|(?:is|gets) (?:merged|in|fixed))
 """)
@@ -44,7 +46,9 @@ REQUEST = phrases(r"""
     ^(?:@\S+ )?(?:try|check|test|retest|verify)|you (?:can|could|might|should) (?:also )?try|worth (?:a )?try\w*
     (?:will|going to|plan to|have not|yet to|need to|let me) <gap>(?:try|tried|test|tested|check|checked|retest)
 """)
-FUTURE = phrases(r"will|would|going to|gonna|plan(?:s|ned|ning)?|intend|aim(?:ing)?|needs? to|to be|soon|want")
+FUTURE = phrases(
+    r"will|would|going to|gonna|plan(?:s|ned|ning)?|intend|aim(?:ing)?|needs? to|to be|soon|want"
+)
 NEGATION = phrases(r"not(?! only)|never|no longer|neither|nor|none|nothing|unable|fail(?:s|ed)? to")
 #: The clause is about some other bug than the thread's.
 ELSEWHERE = phrases(r"""
@@ -102,7 +106,9 @@ _NEGATED = re.compile(
     r"(?: (?!and\b|but\b)[\w.'-]+){0,3} $"
 )
 _NEGATES_ITSELF = ("no ", "without ")
-_ELLIPSIS = re.compile(r"\b(?:does|did|do|is|was|are|were|will) not\W*$|^\W*not (?:with|on|in|under|for|by|v?\d)")
+_ELLIPSIS = re.compile(
+    r"\b(?:does|did|do|is|was|are|were|will) not\W*$|^\W*not (?:with|on|in|under|for|by|v?\d)"
+)
 
 
 def _is_negated(gist: str, cue: re.Match[str]) -> bool:
@@ -119,7 +125,9 @@ def outcome(gist: str) -> Outcome | None:
         return "fails"
     if cure := _CURES.search(gist):
         return "fails" if _is_negated(gist, cure) else "works"
-    if failures := [cue for cue in _FAILS.finditer(gist) if not re.match(r"fail\w* to repro", gist[cue.start() :])]:
+    if failures := [
+        cue for cue in _FAILS.finditer(gist) if not re.match(r"fail\w* to repro", gist[cue.start() :])
+    ]:
         if _is_negated(gist, failures[0]) or _is_negated(gist, failures[-1]):
             return "works"
         # "The crashing file compiles fine" ends well.

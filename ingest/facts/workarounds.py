@@ -11,7 +11,9 @@ from ingest.facts.wording import phrases
 from ingest.reading import Claim
 
 # -fno-loop-peel    --no-graph-capture    MARLIN_P2P=0    amdgpu.noretry=0
-_SWITCH = re.compile(r"(?<![\w/-])--?[a-zA-Z][\w=+.-]*\w|\b[A-Z][A-Z0-9]*_[A-Z0-9_]+(?:=\S*\w)?|\b[a-z][\w.]+=[\w.-]*\w")
+_SWITCH = re.compile(
+    r"(?<![\w/-])--?[a-zA-Z][\w=+.-]*\w|\b[A-Z][A-Z0-9]*_[A-Z0-9_]+(?:=\S*\w)?|\b[a-z][\w.]+=[\w.-]*\w"
+)
 _MEASURE = phrases(r"""
     (?:down|up)grad\w+|(?:roll\w*|go|going|went|switch\w*|mov\w+) back|pin(?:ning|ned)?|disabl\w+|enabl\w+|turn\w* <gap>o(?:ff|n)
     switch\w* to|sett?(?:ing)?|export\w*|unset\w*|pass(?:ing)?(?= -)|add(?:ing)?|remov\w+|replac\w+|renam\w+|comment\w* out
@@ -49,11 +51,15 @@ class Workarounds:
             outcomes = [wording.outcome(clause.gist) for clause in sentence.clauses]
             for clause, outcome in zip(sentence.clauses, outcomes, strict=True):
                 # "A did nothing, but B works" must not offer A.
-                is_mixed = any(wording.NO_HELP.search(each.gist) for each in sentence.clauses if each is not clause)
+                is_mixed = any(
+                    wording.NO_HELP.search(each.gist) for each in sentence.clauses if each is not clause
+                )
                 is_alone = is_mixed or (len(outcomes) > 1 and bool(wording.NO_HELP.search(clause.gist)))
                 self._read_clause(clause, outcome, sentence, clause.text if is_alone else sentence.text)
 
-    def _read_clause(self, clause: Clause, outcome: wording.Outcome | None, sentence: Sentence, text: str) -> None:
+    def _read_clause(
+        self, clause: Clause, outcome: wording.Outcome | None, sentence: Sentence, text: str
+    ) -> None:
         gist = clause.gist
         if clause.slots and "revert" not in gist:
             return
@@ -87,7 +93,11 @@ class Workarounds:
     def _answered(self, sentence: Sentence) -> Measure | None:
         """The measure that "that" means: the one quoted, or else the last of the post before."""
         post = sentence.post
-        earlier = [each for each in self.measures[-50:] if each.sentence.post is not post and each.state != "ruled_out"]
+        earlier = [
+            each
+            for each in self.measures[-50:]
+            if each.sentence.post is not post and each.state != "ruled_out"
+        ]
         quoted = [each for each in earlier if each.sentence.text[:60] in post.quoted]
         recent = [each for each in earlier if post.index - each.sentence.post.index <= 2]
         return next(reversed(quoted or recent), None)
@@ -95,7 +105,12 @@ class Workarounds:
     def _rule_out(self, switches: frozenset[str], sentence: Sentence, text: str) -> None:
         named = [each for each in self.measures[-50:] if each.switches & switches]
         answered = None if switches else self._answered(sentence)
-        if answered and answered.state == "workarounds" and answered.weight < 0.75 and not sentence.post.quoted:
+        if (
+            answered
+            and answered.state == "workarounds"
+            and answered.weight < 0.75
+            and not sentence.post.quoted
+        ):
             answered = None  # It worked for someone, and this may be about something else.
         for measure in named or filter(None, [answered]):
             measure.state, measure.sentence = "ruled_out", sentence
@@ -110,4 +125,6 @@ class Workarounds:
 
 def _is_idle_talk(gist: str) -> bool:
     doubts = (wording.GUESS, wording.FUTURE, wording.ELSEWHERE, wording.REQUEST)
-    return any(doubt.search(gist) for doubt in doubts) or bool(re.search(r"\b(?:should|patch|pr|test)\b|reproduce", gist))
+    return any(doubt.search(gist) for doubt in doubts) or bool(
+        re.search(r"\b(?:should|patch|pr|test)\b|reproduce", gist)
+    )

@@ -18,7 +18,9 @@ _ENVIRONMENT = {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "https:http:ss
 def git(folder: Path, *arguments: str, feed: bytes = b"") -> bytes:
     command = ["git", "-C", str(folder), "-c", "log.showSignature=false", "-c", "core.fsmonitor=", *arguments]
     try:
-        done = subprocess.run(command, input=feed, capture_output=True, env=os.environ | _ENVIRONMENT, timeout=7200)
+        done = subprocess.run(
+            command, input=feed, capture_output=True, env=os.environ | _ENVIRONMENT, timeout=7200
+        )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise InputError(f"git could not be run: {type(error).__name__}") from None
     if done.returncode:
@@ -42,7 +44,16 @@ def local_copy(location: str, mirror: Path) -> Path:
     if not _REMOTE.fullmatch(location):
         return Path(location)
     if mirror.exists():
-        git(mirror, "fetch", "--quiet", "--prune", "--", location, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+        git(
+            mirror,
+            "fetch",
+            "--quiet",
+            "--prune",
+            "--",
+            location,
+            "+refs/heads/*:refs/heads/*",
+            "+refs/tags/*:refs/tags/*",
+        )
         return mirror
     partial = mirror.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)

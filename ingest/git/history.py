@@ -13,7 +13,9 @@ from ingest.references import SHORTEST_HASH
 from ingest.versions import Version, parse_version
 
 # v0.7.0    llvmorg-17.0.6    curl-8_5_0, but not v0.8.dev0, llvmorg-19-init or nightly-20240101
-_RELEASE_TAG = re.compile(r"(?P<prefix>(?:[A-Za-z][\w./+-]*?)??)[-_/]?[vV]?\d{1,4}(?:[._]\d{1,8}){1,3}(?:\.Final|-release)?")
+_RELEASE_TAG = re.compile(
+    r"(?P<prefix>(?:[A-Za-z][\w./+-]*?)??)[-_/]?[vV]?\d{1,4}(?:[._]\d{1,8}){1,3}(?:\.Final|-release)?"
+)
 _ROLLING = re.compile(r"nightly|snapshot|daily|weekly|build|ci\b|test|dev|rc", re.IGNORECASE)
 _MAIN = 1
 
@@ -33,7 +35,9 @@ class History:
         tags = _release_tags(folder)
         self.releases: list[Version] = sorted(tags)
         #: The tags' prefixes, which name the project's component too.
-        self.prefixes = [name for name, _ in Counter(prefix for _, prefix in tags.values()).most_common(3) if name]
+        self.prefixes = [
+            name for name, _ in Counter(prefix for _, prefix in tags.values()).most_common(3) if name
+        ]
         self.commits: dict[str, Commit] = {}
         self.closing: dict[str, list[tuple[Commit, str]]] = defaultdict(list)
         self.pulls: dict[str, Commit] = {}
@@ -55,7 +59,9 @@ class History:
         for entry in filter(None, log.split("\0")):
             head, _, message = entry.partition("\n")
             digits, date, *parents = head.split()
-            commit = self.commits[digits] = Commit(digits, date, message.partition("\n")[0][:300], held.pop(digits))
+            commit = self.commits[digits] = Commit(
+                digits, date, message.partition("\n")[0][:300], held.pop(digits)
+            )
             for parent in parents:
                 held[parent] |= commit.held_by
             self._by_prefix[digits[:SHORTEST_HASH]].append(commit)
@@ -65,9 +71,13 @@ class History:
             for original in messages.REVERTS.findall(message):
                 self._reverts[original[:SHORTEST_HASH]].append(commit)
             # A revert quotes the subject of what it takes out.
-            for issue, words in messages.closed_issues(message.partition("\n")[2] if _is_revert(commit) else message):
+            for issue, words in messages.closed_issues(
+                message.partition("\n")[2] if _is_revert(commit) else message
+            ):
                 self.closing[issue].append((commit, words))
-            if (pull := messages.pull_request(commit.subject)) and (commit.held_by & _MAIN or pull not in self.pulls):
+            if (pull := messages.pull_request(commit.subject)) and (
+                commit.held_by & _MAIN or pull not in self.pulls
+            ):
                 self.pulls[pull] = commit
 
     def find(self, ref: str) -> Commit | None:

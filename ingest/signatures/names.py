@@ -18,7 +18,9 @@ _NOISE = re.compile(
 )
 _TOKEN = re.compile(r"\boperator ?(?:\(\)|\[\]|<=>|<<=?|>>=?|->\*?|[<>]=?|,)|\bdecltype ?\(|->|[<>(),]")
 # f::{lambda#1}    f::$_0    f::<lambda_1> once its brackets are gone    f::'lambda'
-_LAMBDA = re.compile(r"::(?:\{lambda|\{unnamed|\$_\d|'lambda|::|`\d|__l\d|$)|_block_invoke|::_[0-9a-f]{12,16}\b")
+_LAMBDA = re.compile(
+    r"::(?:\{lambda|\{unnamed|\$_\d|'lambda|::|`\d|__l\d|$)|_block_invoke|::_[0-9a-f]{12,16}\b"
+)
 _SUFFIX = re.compile(
     r"\.(?:isra|part|constprop|cold|llvm|lto_priv|localalias|omp_outlined|_omp_fn|__uniq)\b|@| \["
 )

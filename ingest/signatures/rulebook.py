@@ -60,7 +60,9 @@ def _first_section(language: str, field: str, subject: str) -> int:
 
 
 @lru_cache(maxsize=100_000)
-def built_in_ruling(language: str, function: str | None, module: str | None, path: str | None) -> Ruling | None:
+def built_in_ruling(
+    language: str, function: str | None, module: str | None, path: str | None
+) -> Ruling | None:
     """The first section of the language's file that the frame fits."""
     sections = _sections(language)
     subjects = (("function", function), ("module", module), ("path", path))

@@ -60,7 +60,9 @@ def judge(
     for index in range(machinery, len(frames)) if cuts.get(machinery - 1) == "the abort path" else ():
         ruling = found[index]
         if ruling and ruling.action == "helper":
-            skipped[machinery : index + 1] = [each or ruling.reason for each in skipped[machinery : index + 1]]
+            skipped[machinery : index + 1] = [
+                each or ruling.reason for each in skipped[machinery : index + 1]
+            ]
             machinery = index + 1
         elif not skipped[index] and (frames[index].function or index > machinery + 1):
             break
@@ -82,7 +84,9 @@ def _trampoline(frames: Sequence[Frame], skipped: Sequence[str | None], cuts: di
     return None
 
 
-def fold_recursion(frames: Sequence[Frame], stack: JudgedStack, *, overflowed: bool, may_overflow: bool) -> list[int]:
+def fold_recursion(
+    frames: Sequence[Frame], stack: JudgedStack, *, overflowed: bool, may_overflow: bool
+) -> list[int]:
     """Skips the repeats of a cycle. If the recursion ran away, returns one frame for each of its functions."""
     named = [index for index, frame in enumerate(frames) if frame.function and not stack.skipped[index]]
     names = [frames[index].function for index in named]

@@ -10,13 +10,26 @@ from ingest.crash import Crash, Frame
 from ingest.signatures.fingerprint import mask_values
 from ingest.signatures.names import last_part, library_name
 from ingest.signatures.rulebook import built_in_ruling
-from ingest.similarity.terms import ALL_PROSE, ALL_STACKS, in_a_stack, term, whole_word_terms, word_terms
+from ingest.similarity.terms import (
+    ALL_PROSE,
+    ALL_STACKS,
+    in_a_stack,
+    repeated_terms,
+    term,
+    whole_word_terms,
+    word_terms,
+)
 
 FRAMES = 40
 _INDEXED_PAIRS = 8
 _WORDY_FRAMES = 6
 _PROSE_WORDS = 1200
-_SOMEONE_WRITES = re.compile(r"\b(?:I|we|We|my|our|this|This|when|When|it|It|but|should|because|after|seems)\b")
+_FRAME_LINE = re.compile(
+    r'^[ \t>]*+(?:at \S+\(|#\d+ |File "|\d+:? .{0,60}0x[0-9a-f]{6}|frame #).*', re.MULTILINE
+)
+_SOMEONE_WRITES = re.compile(
+    r"\b(?:I|we|We|my|our|this|This|when|When|it|It|but|should|because|after|seems)\b"
+)
 
 
 class StackProfile(NamedTuple):
@@ -55,7 +68,12 @@ class StackProfile(NamedTuple):
 
 class ProseProfile(NamedTuple):
     title: list[int]
+    #: Those of the sentences, logs and code come first, then those that only frames hold.
     words: list[int]
+    #: How many of `words` stand outside the frames.
+    written: int
+    #: The words that come again and again.
+    stressed: list[int]
 
     def terms(self) -> set[int]:
         return {ALL_PROSE, *self.title, *self.words}
@@ -103,7 +121,11 @@ def has_prose(text: str) -> bool:
 
 
 def prose_profile(title: str, text: str) -> ProseProfile:
-    return ProseProfile(word_terms(title)[:40], word_terms(f"{title} {text[:100_000]}")[:_PROSE_WORDS])
+    text = f"{title}\n{text[:100_000]}"
+    outside = _FRAME_LINE.sub("", text)
+    written = word_terms(outside)[: _PROSE_WORDS * 3 // 4]
+    words = list(dict.fromkeys([*written, *word_terms(text)]))[:_PROSE_WORDS]
+    return ProseProfile(word_terms(title)[:40], words, len(written), repeated_terms(outside)[:100])
 
 
 def stack_digest(crash: Crash) -> str:

@@ -43,7 +43,9 @@ class StackComparer:
         for name in profile.names:
             if name not in self._commonness:
                 self._commonness[name] = math.exp(-4 * self.counts.share(name))
-        return [self._commonness[name] * weight for name, weight in zip(profile.names, _BY_POSITION, strict=False)]
+        return [
+            self._commonness[name] * weight for name, weight in zip(profile.names, _BY_POSITION, strict=False)
+        ]
 
     def compare(self, theirs: StackProfile, fingerprint: str | None) -> Signals:
         ours, signals = self.ours, self._of_frames(theirs)
@@ -89,18 +91,24 @@ class StackComparer:
         return {
             "aligned": sum(earned) / total,
             "aligned names": sum(named) / total,
-            "aligned, as deep as both go": min(1, inner / (sum(self.weights[:depth]) + sum(weights[:depth]) + 1)),
+            "aligned, as deep as both go": min(
+                1, inner / (sum(self.weights[:depth]) + sum(weights[:depth]) + 1)
+            ),
             "weight of shared names": math.log1p(sum(named)) / 2,
             "innermost run": math.log1p(sum(map(bool, ours.short_names[:run]))) / 2,
             "same lines": sum(lines) / (len(lines) + 1),
             "address bits": bits,
-            "same innermost address": ours.address_bits[0] >= 0 and ours.address_bits[0] == theirs.address_bits[0],
+            "same innermost address": ours.address_bits[0] >= 0
+            and ours.address_bits[0] == theirs.address_bits[0],
         }
 
 
 def _overlap(ours: Sequence[int], theirs: Sequence[int]) -> float:
     """The cosine of two stacks' address bits, the innermost weighing most."""
-    mine, other = ({bits: _BY_POSITION[i] for i, bits in reversed(list(enumerate(each))) if bits >= 0} for each in (ours, theirs))
+    mine, other = (
+        {bits: _BY_POSITION[i] for i, bits in reversed(list(enumerate(each))) if bits >= 0}
+        for each in (ours, theirs)
+    )
     shared = sum(math.sqrt(weight * other[bits]) for bits, weight in mine.items() if bits in other)
     return shared and shared / math.sqrt(sum(mine.values()) * sum(other.values()))
 
@@ -120,7 +128,8 @@ class ProseComparer:
         weight = sum(map(self.weights.__getitem__, shared))
         in_title = sum(self.weights.get(word, 0) for word in theirs.title)
         return {
-            "words": weight / math.sqrt((self.total + 2 * self.usual) * (len(theirs.words) + 30) * self.usual or 1),
+            "words": weight
+            / math.sqrt((self.total + 2 * self.usual) * (len(theirs.words) + 30) * self.usual or 1),
             "words covered": weight / (self.total + 2 * self.usual),
             "title": in_title / ((len(theirs.title) + 2) * self.usual or 1),
             "site named in prose": bool(self.site_words) and self.site_words <= shared,

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -37,6 +38,11 @@ def _spellings(identifier: str) -> tuple[int, ...]:
 
 def word_terms(text: str) -> list[int]:
     return list(dict.fromkeys(chain.from_iterable(map(_spellings, dict.fromkeys(_IDENTIFIER.findall(text))))))
+
+
+def repeated_terms(text: str) -> list[int]:
+    counts = Counter(chain.from_iterable(map(_spellings, _IDENTIFIER.findall(text))))
+    return [word for word, count in counts.most_common() if count > 2]
 
 
 def whole_word_terms(text: str) -> list[int]:

@@ -20,7 +20,11 @@ class GitHub:
     def __init__(self, api_url: str, token: str, tell: Callable[[str], None]) -> None:
         """`tell` is given a line whenever the client waits."""
         self.api_url, self.token, self.tell = httpx.URL(api_url.rstrip("/") + "/"), token, tell
-        headers = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28", "User-Agent": "crashkb"}
+        headers = {
+            "Accept": "application/vnd.github+json",
+            "X-GitHub-Api-Version": "2022-11-28",
+            "User-Agent": "crashkb",
+        }
         self.client = httpx.Client(headers=headers, timeout=60)
 
     def close(self) -> None:
@@ -58,7 +62,11 @@ class GitHub:
                     url = url.join(reply.headers["location"])
                     continue
                 if (seconds := _rate_limit_wait(reply)) is not None:
-                    self._wait(seconds, "GitHub's rate limit is reached" + ("" if self.token else " (GITHUB_TOKEN raises it)"))
+                    self._wait(
+                        seconds,
+                        "GitHub's rate limit is reached"
+                        + ("" if self.token else " (GITHUB_TOKEN raises it)"),
+                    )
                     continue
                 if not reply.is_server_error:
                     return _checked(reply)

@@ -98,7 +98,11 @@ def _title(header: str) -> tuple[str, int | None]:
 
 def as_page(thread: Thread) -> str:
     """The thread as text that `read_page` reads back, for sending where only text can go."""
-    reason = f" as {thread.state_reason.replace('_', ' ')}" if thread.state == "closed" and thread.state_reason else ""
+    reason = (
+        f" as {thread.state_reason.replace('_', ' ')}"
+        if thread.state == "closed" and thread.state_reason
+        else ""
+    )
     header = [thread.title, *([f"{thread.state.capitalize()}{reason}"] if thread.state else [])]
     posts = (f"{post.author or 'someone'} commented\n\n{post.text}" for post in thread.posts)
     return "\n\n".join(["\n".join(header), *posts])

@@ -26,5 +26,7 @@ def _crashed_thread(report: dict[str, Any]) -> str:
         image = images[frame["imageIndex"]] if frame.get("imageIndex", len(images)) < len(images) else {}
         address = image.get("base", 0) + frame.get("imageOffset", 0)
         source = f" ({frame['sourceFile']}:{frame.get('sourceLine', 0)})" if "sourceFile" in frame else ""
-        lines.append(f"{number}  {image.get('name', '???')}  0x{address:016x} {frame.get('symbol', '')}{source}")
+        lines.append(
+            f"{number}  {image.get('name', '???')}  0x{address:016x} {frame.get('symbol', '')}{source}"
+        )
     return "\n".join(lines)

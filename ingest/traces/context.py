@@ -28,7 +28,10 @@ _TOOLS = (
 
 def tool_of(trace: Trace) -> str:
     header = "\n".join(trace.header)
-    return next((tool for name, sign, tool in _TOOLS if name == trace.format.name and sign in header), trace.format.name)
+    return next(
+        (tool for name, sign, tool in _TOOLS if name == trace.format.name and sign in header),
+        trace.format.name,
+    )
 
 
 def failing_pass(above: Sequence[str], below: Sequence[str]) -> str | None:

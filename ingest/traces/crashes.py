@@ -48,10 +48,14 @@ def _cleaned(function: str | None) -> str | None:
 def _outside(traces: Sequence[Trace], count: int) -> list[int]:
     """The lines that may hold a headline. A kernel prints none inside its trace, and gdb only locals."""
     starts, ends = [each.start for each in traces], [each.end for each in traces]
-    return [index for end, start in zip([0, *ends], [*starts, count], strict=True) for index in range(end, start)]
+    return [
+        index for end, start in zip([0, *ends], [*starts, count], strict=True) for index in range(end, start)
+    ]
 
 
-def _sightings(traces: Sequence[Trace], headlines: list[Headline], lines: Sequence[str]) -> Iterator[Sighting]:
+def _sightings(
+    traces: Sequence[Trace], headlines: list[Headline], lines: Sequence[str]
+) -> Iterator[Sighting]:
     places = [each.line for each in headlines]
     used: set[int] = set()
     floor = 0
@@ -63,7 +67,9 @@ def _sightings(traces: Sequence[Trace], headlines: list[Headline], lines: Sequen
         tool = context.tool_of(trace)
         below = headlines[bisect_left(places, trace.end) : bisect_left(places, trace.end + 4)]
         # TVM prints its message under the trace, and a shell the name of the signal.
-        near += [each for each in below if tool == "tvm" or each.rank == 2] if tool == "tvm" or not near else []
+        near += (
+            [each for each in below if tool == "tvm" or each.rank == 2] if tool == "tvm" or not near else []
+        )
         headline = max(reversed(near), key=lambda each: each.rank, default=None)
         if trace.format.name == "pytest":
             exceptions.name_pytest_frames(trace, lines)
@@ -77,7 +83,12 @@ def _sightings(traces: Sequence[Trace], headlines: list[Headline], lines: Sequen
         floor = trace.end
         above, after = lines[top : trace.start], lines[trace.end : trace.end + 25]
         yield Sighting(
-            tool, trace.frames, trace.format, headline, context.failing_pass(above, after), context.command(above)
+            tool,
+            trace.frames,
+            trace.format,
+            headline,
+            context.failing_pass(above, after),
+            context.command(above),
         )
     last = None
     for headline in headlines:
@@ -85,7 +96,9 @@ def _sightings(traces: Sequence[Trace], headlines: list[Headline], lines: Sequen
         if headline.alone_as and headline.line not in used and not follows_last:
             after = lines[headline.line : headline.line + 10]
             last = headline
-            yield Sighting(headline.alone_as, (), None, headline, context.failing_pass(after, ()), context.command(after))
+            yield Sighting(
+                headline.alone_as, (), None, headline, context.failing_pass(after, ()), context.command(after)
+            )
 
 
 def _exception(trace: Trace, lines: Sequence[str]) -> Headline | None:

@@ -7,7 +7,9 @@ from collections import Counter
 from ingest.traces.apple_json import as_text_report
 from ingest.traces.wrapping import rejoin_hard_wraps, rejoin_word_wraps
 
-_COLOUR = re.compile(r"(?:\x1b|␛|\\u001[bB]|\\x1[bB]|\\033|\^\[|�)\[[0-9;?]{0,30}[A-Za-z]|\x1b\][^\a\x1b]{0,500}(?:\a|\x1b\\)")
+_COLOUR = re.compile(
+    r"(?:\x1b|␛|\\u001[bB]|\\x1[bB]|\\033|\^\[|�)\[[0-9;?]{0,30}[A-Za-z]|\x1b\][^\a\x1b]{0,500}(?:\a|\x1b\\)"
+)
 _ODD_SPACES = {ord(each): " " for each in "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"}
 _UNSEEN = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\xad"))
 _CURLY_QUOTES = {0x201C: '"', 0x201D: '"', 0x2018: "'", 0x2019: "'"}
@@ -17,7 +19,8 @@ _JSON_ESCAPE = re.compile(r'\\(?:u([0-9a-fA-F]{4})|([nrt"\\/]))')
 _JSON_MEANS = {"n": "\n", "r": "", "t": "\t"}
 _JSON_FIELD = re.compile(r'^.{0,2000}?"(?:log|message|msg|MESSAGE|line)": ?"((?:[^"\\]++|\\.)*+)"')
 _PAGER = re.compile(
-    r"-{2,3}Type (?:<\w+> | ?)(?:for more|to continue),.{0,80}?(?:paging|quit)-{2,3}c?|^--More--", re.MULTILINE
+    r"-{2,3}Type (?:<\w+> | ?)(?:for more|to continue),.{0,80}?(?:paging|quit)-{2,3}c?|^--More--",
+    re.MULTILINE,
 )
 # [#3](https://github.com/o/r/issues/3)    https://github.com/o/r/issues/3 0x...    o/r#3 0x...
 _LINKED_NUMBER = re.compile(
@@ -115,4 +118,6 @@ def _unescaped(line: str) -> str:
         return line  # A string in a frame's arguments or in a local variable.
     else:
         line = re.sub(r'": ?"', '":\n', line)
-    return _JSON_ESCAPE.sub(lambda code: chr(int(code[1], 16)) if code[1] else _JSON_MEANS.get(code[2], code[2]), line)
+    return _JSON_ESCAPE.sub(
+        lambda code: chr(int(code[1], 16)) if code[1] else _JSON_MEANS.get(code[2], code[2]), line
+    )

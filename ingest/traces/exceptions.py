@@ -13,7 +13,9 @@ _THROWN = re.compile(
     r"(?: \[\w+\]| \(0x\w+\))?(?::\s*(?P<text>.*)|$)"
 )
 # E   KeyError: 'EUR'        ledger.errors.Unbalanced: by 3
-_RAISED = re.compile(r"(?:[|E]\s+)*(?P<type>(?:[\w]+\.)*_?[A-Z]\w*[a-z]\w*|\w+\.(?:error|timeout))(?::\s*(?P<text>.*)|$)")
+_RAISED = re.compile(
+    r"(?:[|E]\s+)*(?P<type>(?:[\w]+\.)*_?[A-Z]\w*[a-z]\w*|\w+\.(?:error|timeout))(?::\s*(?P<text>.*)|$)"
+)
 _PYTHON_LINK = re.compile(r"The above exception was|During handling of the above")
 _OMITTED = re.compile(r"\s*\.\.\. (\d{1,6}) (?:more|common frames)")
 _DEFINITION = re.compile(r">?\s*(?:async )?def (\w+)\(")
@@ -58,7 +60,9 @@ def name_pytest_frames(trace: Trace, lines: Sequence[str]) -> None:
         elif ".py:" in line:
             names[":".join(line.strip().split(":")[:2])], name = name, None
     trace.frames = [
-        frame if frame.function or frame.skipped else replace(frame, function=names.get(f"{frame.file}:{frame.line}"))
+        frame
+        if frame.function or frame.skipped
+        else replace(frame, function=names.get(f"{frame.file}:{frame.line}"))
         for frame in trace.frames
     ]
 
@@ -73,7 +77,9 @@ def root_causes(traces: Sequence[Trace], lines: Sequence[str]) -> list[Trace]:
         last_end = trace.end
         if outer and trace.format.language == "python" and any(map(_PYTHON_LINK.search, between)):
             # The later traceback starts where the earlier one was caught.
-            outer.frames += trace.frames[1:] if trace.frames[0].function == outer.frames[-1].function else trace.frames
+            outer.frames += (
+                trace.frames[1:] if trace.frames[0].function == outer.frames[-1].function else trace.frames
+            )
         elif outer and trace.format.language == "python" and any("-+-" in line for line in between):
             kept[-1] = trace  # The first member of an exception group.
         elif outer and any(line.startswith("Suppressed:") for line in trace.header):

@@ -12,9 +12,23 @@ _HANG = re.compile(
     re.IGNORECASE,
 )
 _TOOL = re.compile(r"`?([\w+.-]{2,40})`? (?:hangs|deadlocks|freezes|never|is hanging|gets stuck|goes into)\b")
-_PASS = re.compile(r"-passes=['\"]?([\w-]{3,60})|\b([a-z]\w{0,30}(?:-\w{1,30}){1,5}|[A-Z][a-z]+[A-Z]\w{1,40}) pass\b")
+_PASS = re.compile(
+    r"-passes=['\"]?([\w-]{3,60})|\b([a-z]\w{0,30}(?:-\w{1,30}){1,5}|[A-Z][a-z]+[A-Z]\w{1,40}) pass\b"
+)
 _FUNCTION = re.compile(r"(?<![\w:])(?!std::)[A-Za-z_]\w{0,60}(?:::~?\w{1,80}){1,6}")
-_NOT_A_TOOL = ("it", "this", "that", "and", "process", "program", "system", "following", "also", "just", "still")
+_NOT_A_TOOL = (
+    "it",
+    "this",
+    "that",
+    "and",
+    "process",
+    "program",
+    "system",
+    "following",
+    "also",
+    "just",
+    "still",
+)
 _LONGEST_PROSE = 100_000
 
 

@@ -137,4 +137,6 @@ def _headline(form: _Form, match: re.Match[str], index: int, lines: Sequence[str
     function = native_name(parts["function"]) if parts.get("function") else None
     number = int(parts["line"]) if parts.get("line") else None
     text = message[:_LONGEST_MESSAGE] or None
-    return Headline(index, kind, form.rank, text, statement, function, parts.get("file"), number, form.alone_as)
+    return Headline(
+        index, kind, form.rank, text, statement, function, parts.get("file"), number, form.alone_as
+    )

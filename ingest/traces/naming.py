@@ -37,7 +37,9 @@ class Sighting:
 def name_crash(sighting: Sighting, rules: tuple[Rule, ...]) -> Crash:
     headline, format = sighting.headline, sighting.format
     language = format.language if format else "native"
-    in_handler = bool(format and format.starts_in_handler and sighting.tool in ("llvm", "glibc", "python-native"))
+    in_handler = bool(
+        format and format.starts_in_handler and sighting.tool in ("llvm", "glibc", "python-native")
+    )
     frames = list(sighting.frames)
     stack = judge(frames, language, rules, starts_in_handler=in_handler)
     if headline and headline.function and language == "native":
@@ -49,7 +51,9 @@ def name_crash(sighting: Sighting, rules: tuple[Rule, ...]) -> Crash:
         stack.skipped[place] = "error reporting"
     _skip_bare_lambdas(frames, stack)
     kind = headline.kind if headline and headline.kind != "unknown" else _kind_of(frames[: stack.machinery])
-    may_overflow = kind in ("segfault", "unknown", "stack-overflow") or (kind == "memory-error" and len(frames) < 100)
+    may_overflow = kind in ("segfault", "unknown", "stack-overflow") or (
+        kind == "memory-error" and len(frames) < 100
+    )
     cycle = fold_recursion(frames, stack, overflowed=kind == "stack-overflow", may_overflow=may_overflow)
     counted = [index for index, reason in enumerate(stack.skipped) if not reason]
     named = [index for index in counted if frames[index].function]
@@ -144,9 +148,7 @@ def _functions(
     return [] if functions[-1:] == ["main"] and unnamed else functions
 
 
-def _without_site(
-    frames: Sequence[Frame], headline: Headline, language: str
-) -> tuple[list[str], str]:
+def _without_site(frames: Sequence[Frame], headline: Headline, language: str) -> tuple[list[str], str]:
     """With no function to name, the message must identify the crash, with the file that raised it."""
     if language != "native":
         files = [frame.file for frame in frames if frame.file and frame.skipped]

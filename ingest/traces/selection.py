@@ -52,7 +52,12 @@ def _dumps(threads: Sequence[Trace]) -> list[list[Trace]]:
         last = dumps[-1][-1] if dumps else None
         reach = 60 if trace.format.name == "gdb" and len(trace.header) else 7
         is_new = any(line.startswith(("panic:", "Fatal ", "(gdb)", "(lldb)", "```")) for line in trace.header)
-        if last and last.format.language == trace.format.language and trace.start - last.end <= reach and not is_new:
+        if (
+            last
+            and last.format.language == trace.format.language
+            and trace.start - last.end <= reach
+            and not is_new
+        ):
             dumps[-1].append(trace)
         else:
             dumps.append([trace])

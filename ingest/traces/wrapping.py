@@ -7,7 +7,9 @@ from ingest.traces.scanner import starts_frame, starts_stack
 
 _NARROWEST, _WIDEST = 60, 240
 _WIDEST_WORD_WRAP = 120
-_OWN_LINE = re.compile(r"#\d|[\w.]*(?:Error|Exception)\b|==\d+==|E {2}|\$ |No (?:symbol|locals)|at \S+:\d|\S+\.go:\d")
+_OWN_LINE = re.compile(
+    r"#\d|[\w.]*(?:Error|Exception)\b|==\d+==|E {2}|\$ |No (?:symbol|locals)|at \S+:\d|\S+\.go:\d"
+)
 
 
 def _can_continue(line: str) -> bool:
@@ -26,7 +28,9 @@ def rejoin_hard_wraps(lines: list[str], prefix: re.Pattern[str] | None = None) -
         cuts = {
             index
             for index, line in enumerate(lines[:-1])
-            if len(line) == width and _is_tail(lines[index + 1], line) and not (prefix and prefix.match(lines[index + 1]))
+            if len(line) == width
+            and _is_tail(lines[index + 1], line)
+            and not (prefix and prefix.match(lines[index + 1]))
         }
         if sum(not lines[index + 1][0].isspace() for index in cuts) * 2 >= lengths[width]:
             return _joined(lines, cuts, "")

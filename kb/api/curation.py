@@ -15,6 +15,7 @@ from kb.documents import Document, bug_summary, fact_json
 from kb.models import Bug, Change, Fact, Suggestion
 from kb.web.pages import signed_in, site_url
 
+
 # The methods of one address must share a router.
 @router.patch("/bugs/{int:bug_id}", response=answers(schemas.Bug))
 def edit_bug(request: HttpRequest, bug_id: int, edit: schemas.BugEdit) -> HttpResponse:
@@ -26,7 +27,12 @@ def edit_bug(request: HttpRequest, bug_id: int, edit: schemas.BugEdit) -> HttpRe
 @router.post("/bugs/{int:bug_id}/facts", response=answers(schemas.Fact, 201))
 def add_fact(request: HttpRequest, bug_id: int, new: schemas.NewFact) -> HttpResponse:
     """Adds a confirmed fact."""
-    return reply(fact_json(facts.add_fact(bug_id, new.kind, new.value, new.component, signed_in(request), new.revision)), 201)
+    return reply(
+        fact_json(
+            facts.add_fact(bug_id, new.kind, new.value, new.component, signed_in(request), new.revision)
+        ),
+        201,
+    )
 
 
 @router.patch("/facts/{int:fact_id}", response=answers(schemas.Fact))
@@ -48,7 +54,9 @@ def merge_bug(request: HttpRequest, bug_id: int, merge: schemas.OtherBug) -> Htt
 @router.post("/bugs/{int:bug_id}/split", response=answers(schemas.Bug, 201))
 def split_bug(request: HttpRequest, bug_id: int, split: schemas.Split) -> HttpResponse:
     """Moves some reports into a new bug, and gives that bug."""
-    return bug_reply(request, bugs.split_reports(bug_id, split.reports, signed_in(request), split.revision).pk, 201)
+    return bug_reply(
+        request, bugs.split_reports(bug_id, split.reports, signed_in(request), split.revision).pk, 201
+    )
 
 
 @router.post("/bugs/{int:bug_id}/different", response=answers(schemas.Bug))
@@ -77,7 +85,9 @@ def list_suggestions(
 ) -> HttpResponse:
     """Likely duplicates or possible regressions in the caller's projects."""
     found = open_suggestions(signed_in(request), kind)
-    return reply(page_of(found, page, lambda items: [_suggestion_json(each, site_url(request)) for each in items]))
+    return reply(
+        page_of(found, page, lambda items: [_suggestion_json(each, site_url(request)) for each in items])
+    )
 
 
 @router.delete("/reports/{int:report_id}", response=answers(None, 204))

@@ -22,21 +22,27 @@ LONGEST_PAGE = 100
 
 
 def answers(schema: type[BaseModel] | None, *statuses: int) -> dict[Any, Any]:
-    return dict.fromkeys(statuses or (200,), schema) | {frozenset({400, 401, 403, 404, 409, 413, 422, 429, 503}): schemas.Error}
+    return dict.fromkeys(statuses or (200,), schema) | {
+        frozenset({400, 401, 403, 404, 409, 413, 422, 429, 503}): schemas.Error
+    }
 
 
 def takes(schema: type[BaseModel], *, plain: bool = True, files: bool = False) -> dict[str, Any]:
     """Describes a body that the view reads itself, since it may come in several forms."""
     described = schema.model_json_schema()
     for name, part in described.pop("$defs", {}).items():
-        described = json.loads(json.dumps(described).replace(json.dumps({"$ref": f"#/$defs/{name}"}), json.dumps(part)))
+        described = json.loads(
+            json.dumps(described).replace(json.dumps({"$ref": f"#/$defs/{name}"}), json.dumps(part))
+        )
     content: dict[str, Any] = {"application/json": {"schema": described}}
     if plain:
         content["text/plain"] = {"schema": {"type": "string"}}
     if files:
         parts = {name: {"type": "string"} for name in described["properties"]}
         uploads = {"files": {"type": "array", "items": {"type": "string", "format": "binary"}}}
-        content["multipart/form-data"] = {"schema": {"type": "object", "required": ["text"], "properties": parts | uploads}}
+        content["multipart/form-data"] = {
+            "schema": {"type": "object", "required": ["text"], "properties": parts | uploads}
+        }
     return {"requestBody": {"required": True, "content": content}}
 
 
@@ -98,6 +104,8 @@ def reply(document: object, status: int = 200) -> HttpResponse:
     return HttpResponse(orjson.dumps(document, option=orjson.OPT_UTC_Z), "application/json", status)
 
 
-def page_of(found: QuerySet[M], page: schemas.Page, describe: Callable[[list[M]], list[Any]]) -> dict[str, Any]:
+def page_of(
+    found: QuerySet[M], page: schemas.Page, describe: Callable[[list[M]], list[Any]]
+) -> dict[str, Any]:
     items = list(found[page.offset : page.offset + min(page.limit, LONGEST_PAGE)])
     return {"items": describe(items), "count": found.count()}

@@ -35,7 +35,9 @@ def look_up_crash(request: HttpRequest) -> HttpResponse:
     return reply(_answer(request, asked.text, [crash] if frames else None, asked))
 
 
-@router.post("/lookup/batch", response=answers(schemas.Answers), openapi_extra=takes(schemas.BatchLookup, plain=False))
+@router.post(
+    "/lookup/batch", response=answers(schemas.Answers), openapi_extra=takes(schemas.BatchLookup, plain=False)
+)
 def look_up_batch(request: HttpRequest) -> HttpResponse:
     """An answer for each of up to 100 texts, in their order."""
     asked = read(request, schemas.BatchLookup)
@@ -46,7 +48,9 @@ def look_up_batch(request: HttpRequest) -> HttpResponse:
     return reply({"answers": [_answer(request, text, parse(text, rules), asked) for text in asked.texts]})
 
 
-def _answer(request: HttpRequest, text: str, crashes: list[Crash] | None, asked: schemas.LookupOptions) -> dict[str, Any]:
+def _answer(
+    request: HttpRequest, text: str, crashes: list[Crash] | None, asked: schemas.LookupOptions
+) -> dict[str, Any]:
     return look_up(
         text,
         crashes=crashes,

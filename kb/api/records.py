@@ -20,21 +20,31 @@ from kb.web.uploads import uploaded_files
 router = Router(tags=["reports and bugs"])
 
 
-@router.post("/reports", response=answers(schemas.Report, 200, 201), openapi_extra=takes(schemas.NewReport, files=True))
+@router.post(
+    "/reports", response=answers(schemas.Report, 200, 201), openapi_extra=takes(schemas.NewReport, files=True)
+)
 def create_report(request: HttpRequest) -> HttpResponse:
     """Files a report. 200 if the project has its `source`, or its `Idempotency-Key` header was seen before."""
     files = uploaded_files(request) if request.content_type == "multipart/form-data" else ()
     submission = replace(submission_from(fields_of(request)), files=files)
-    report, is_new = file_report(submission, user=signed_in(request), key=request.headers.get("Idempotency-Key", ""))
+    report, is_new = file_report(
+        submission, user=signed_in(request), key=request.headers.get("Idempotency-Key", "")
+    )
     return reply(report_json(report, site_url(request)), 201 if is_new else 200)
 
 
 @router.get("/reports", response=answers(schemas.Reports))
 def list_reports(
-    request: HttpRequest, page: Query[schemas.Page], bug: int | None = None, source: str = "", project: str = ""
+    request: HttpRequest,
+    page: Query[schemas.Page],
+    bug: int | None = None,
+    source: str = "",
+    project: str = "",
 ) -> HttpResponse:
     """Reports, the newest first, without their text."""
-    reports = Report.objects.prefetch_related("repros", "project", "bug__project").defer("text", "given", "claims")
+    reports = Report.objects.prefetch_related("repros", "project", "bug__project").defer(
+        "text", "given", "claims"
+    )
     if bug is not None:
         found = Bug.objects.filter(pk=bug).first()
         reports = reports.filter(bug=found.current()) if found else reports.none()
@@ -43,7 +53,9 @@ def list_reports(
     if project:
         reports = reports.filter(project_id=project_id(project))
     ordered = reports.order_by("-created_at" if bug is not None or project else "-id")
-    return reply(page_of(ordered, page, lambda items: [report_summary(each, site_url(request)) for each in items]))
+    return reply(
+        page_of(ordered, page, lambda items: [report_summary(each, site_url(request)) for each in items])
+    )
 
 
 @router.get("/reports/{int:report_id}", response=answers(schemas.Report))
@@ -54,7 +66,12 @@ def get_report(request: HttpRequest, report_id: int) -> HttpResponse:
 
 @router.get("/bugs", response=answers(schemas.Bugs))
 def list_bugs(
-    request: HttpRequest, page: Query[schemas.Page], q: str = "", source: str = "", project: str = "", status: str = ""
+    request: HttpRequest,
+    page: Query[schemas.Page],
+    q: str = "",
+    source: str = "",
+    project: str = "",
+    status: str = "",
 ) -> HttpResponse:
     """Bugs, the most recently seen first. `q` finds those that hold all of its words."""
     bugs = find_bugs(q=q, source=source, project=project, status=status)

@@ -240,7 +240,9 @@ class NewReport(BaseModel):
 
 
 class Decision(BaseModel):
-    revision: int | None = Field(None, description="The bug's `revision` as you saw it; 409 if it has moved on.")
+    revision: int | None = Field(
+        None, description="The bug's `revision` as you saw it; 409 if it has moved on."
+    )
 
 
 class BugEdit(Decision):

@@ -28,7 +28,9 @@ class Commands(click.Group):
         return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return getattr(import_module(f"kb.cli.{_MODULES[cmd_name]}"), cmd_name) if cmd_name in _MODULES else None
+        return (
+            getattr(import_module(f"kb.cli.{_MODULES[cmd_name]}"), cmd_name) if cmd_name in _MODULES else None
+        )
 
     def invoke(self, ctx: click.Context) -> object:
         try:

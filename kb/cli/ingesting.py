@@ -24,9 +24,20 @@ Item = Submission | InputError
 
 
 @click.command()
-@click.argument("paths", nargs=-1, required=True, type=click.Path(allow_dash=True, readable=False, path_type=Path), metavar="PATH...")
+@click.argument(
+    "paths",
+    nargs=-1,
+    required=True,
+    type=click.Path(allow_dash=True, readable=False, path_type=Path),
+    metavar="PATH...",
+)
 @click.option("--project", default="", metavar="SLUG", help="The project of reports that name none.")
-@click.option("--repro", multiple=True, type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A file to attach.")
+@click.option(
+    "--repro",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A file to attach.",
+)
 @url_option
 def ingest(paths: tuple[Path, ...], project: str, repro: tuple[Path, ...], url: str | None) -> None:
     """Store the reports in files, folders or - (standard input).
@@ -49,7 +60,9 @@ def ingest(paths: tuple[Path, ...], project: str, repro: tuple[Path, ...], url: 
             from kb.filing.preparing import slug_for
 
             slug_for(project)
-            counts = _count(each if isinstance(each, InputError) else each.outcome for each in file_reports(items))
+            counts = _count(
+                each if isinstance(each, InputError) else each.outcome for each in file_reports(items)
+            )
             make_searchable()
     summary = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.items())
     click.echo(f"Reports: {summary}, in {time.monotonic() - started:.1f} s.", err=True)
@@ -73,7 +86,9 @@ def _read(paths: Iterable[Path]) -> Iterator[Item]:
                 if not inside:
                     yield InputError("the folder is empty", str(path))
                 # A link to a folder could lead in a circle.
-                yield from _read(each for each in inside if each.is_file() or (each.is_dir() and not each.is_symlink()))
+                yield from _read(
+                    each for each in inside if each.is_file() or (each.is_dir() and not each.is_symlink())
+                )
             else:
                 with path.open("rb") as file:
                     yield from read_file(file, str(path))
@@ -96,8 +111,13 @@ def _send(items: Iterable[Item], site: RemoteSite) -> Iterator[str | InputError]
             yield item
             continue
         item = redact_submission(item)
-        fields = {name: getattr(item, name) for name in ("text", "title", "source", "project", "group", "command")}
-        fields |= {"created_at": item.created_at.isoformat() if item.created_at else "", "versions": orjson.dumps(item.versions).decode()}
+        fields = {
+            name: getattr(item, name) for name in ("text", "title", "source", "project", "group", "command")
+        }
+        fields |= {
+            "created_at": item.created_at.isoformat() if item.created_at else "",
+            "versions": orjson.dumps(item.versions).decode(),
+        }
         if item.thread:
             fields["text"] = as_page(item.thread)
         digest = sha256(orjson.dumps(fields) + b"".join(file.content for file in item.files)).hexdigest()

@@ -12,15 +12,21 @@ from kb.cli.remote import RemoteSite, url_option
 from kb.cli.site import local_site
 
 
-def answer_for(text: str, url: str | None, project: str = "", versions: Mapping[str, str] | None = None) -> Any:
+def answer_for(
+    text: str, url: str | None, project: str = "", versions: Mapping[str, str] | None = None
+) -> Any:
     if url:
-        return RemoteSite(url).post("/lookup", json={"text": redact(text), "project": project, "versions": versions})[1]
+        return RemoteSite(url).post(
+            "/lookup", json={"text": redact(text), "project": project, "versions": versions}
+        )[1]
     with local_site():
         from django.conf import settings
 
         from kb.search.lookup import look_up
 
-        return look_up(text, project=project, versions=versions, site_url=settings.SITE_URL or "http://127.0.0.1:8000")
+        return look_up(
+            text, project=project, versions=versions, site_url=settings.SITE_URL or "http://127.0.0.1:8000"
+        )
 
 
 def _versions(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
@@ -34,9 +40,13 @@ def _versions(context: click.Context, option: click.Parameter, values: tuple[str
 @click.argument("file", type=click.File("rb"), default="-")
 @click.option("--json", "form", flag_value="json", help="Print what POST /lookup gives.")
 @click.option("--markdown", "form", flag_value="markdown", help="Print Markdown, as for a CI job's summary.")
-@click.option("--reply", "form", flag_value="reply", help="Print the reply for a duplicate, if the bug is known.")
+@click.option(
+    "--reply", "form", flag_value="reply", help="Print the reply for a duplicate, if the bug is known."
+)
 @click.option("--project", default="", metavar="SLUG", help="Search only this project.")
-@click.option("--have", multiple=True, callback=_versions, metavar="NAME=VERSION", help="A version that you run.")
+@click.option(
+    "--have", multiple=True, callback=_versions, metavar="NAME=VERSION", help="A version that you run."
+)
 @url_option
 def lookup(file: BinaryIO, form: str | None, project: str, have: dict[str, str], url: str | None) -> None:
     """Look up each crash in FILE or standard input.

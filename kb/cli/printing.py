@@ -31,7 +31,11 @@ def harmless(text: str) -> str:
 
 def crash_text(crash: Document) -> str:
     lines = [f"{crash['kind']} ({crash['format']}): {crash['signature'] or 'no signature'}"]
-    lines += [f"  {name}: {crash[name]}" for name in ("fingerprint", "message", "failing_pass", "advice") if crash[name]]
+    lines += [
+        f"  {name}: {crash[name]}"
+        for name in ("fingerprint", "message", "failing_pass", "advice")
+        if crash[name]
+    ]
     for frame in crash["frames"][:_SHOWN_FRAMES]:
         place = f"{frame['file']}:{frame['line']}" if frame["file"] else frame["module"] or ""
         skipped = f"  [skipped: {frame['skipped']}]" if frame["skipped"] else ""
@@ -47,13 +51,19 @@ def answer_text(answer: Document, *, markdown: bool = False) -> str:
     parts = ["The search server is out of reach, so only exact matches were tried."] * answer["degraded"]
     for index, crash in enumerate(answer["crashes"] or [None]):
         verdict = crash["verdict"] if crash else answer["verdict"]
-        name = (crash["signature"] or crash["message"] or crash["kind"]) if crash else "No crash was found in the text"
+        name = (
+            (crash["signature"] or crash["message"] or crash["kind"])
+            if crash
+            else "No crash was found in the text"
+        )
         lines = [heading + escape(name), *([escape(crash["advice"])] if crash and crash["advice"] else [])]
         lines += [f"{_VERDICTS[verdict]}{'.' if verdict == 'unknown' else ':'}"]
         matches = [each for each in answer["matches"] if (each["crash"] or 0) == index]
         for match in matches[: {"known": 1, "similar": 3, "unknown": 0}[verdict]]:
             bug = match["bug"]
-            title = f"{escape(bug['title'])} ({bug['status']}, score {match['score']:.2f}) {escape(bug['url'])}"
+            title = (
+                f"{escape(bug['title'])} ({bug['status']}, score {match['score']:.2f}) {escape(bug['url'])}"
+            )
             lines += ["\n".join([f"**Bug {bug['id']}**: {title}" if markdown else f"Bug {bug['id']}: {title}",
                                  *(item + line for line in _details(match, escape))])]  # fmt: skip
         parts.append(("\n\n" if markdown else "\n").join(lines))

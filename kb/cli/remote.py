@@ -10,7 +10,10 @@ from ingest.errors import InputError
 from kb.cli.failure import Failure
 
 url_option = click.option(
-    "--url", envvar="CRASHKB_URL", metavar="URL", help="A remote site (or CRASHKB_URL). Its token is CRASHKB_TOKEN."
+    "--url",
+    envvar="CRASHKB_URL",
+    metavar="URL",
+    help="A remote site (or CRASHKB_URL). Its token is CRASHKB_TOKEN.",
 )
 
 
@@ -28,7 +31,9 @@ class RemoteSite:
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise Failure(f"the site could not be reached: {error}") from None
         except ValueError:
-            raise Failure(f"that address did not answer as a crashkb site does (status {reply.status_code})") from None
+            raise Failure(
+                f"that address did not answer as a crashkb site does (status {reply.status_code})"
+            ) from None
         if reply.is_success:
             return reply.status_code, document
         detail = f"{document.get('detail') if isinstance(document, dict) else 'refused'}"

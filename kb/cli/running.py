@@ -69,7 +69,9 @@ def _run_through(command: Sequence[str]) -> tuple[int, str]:
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, lambda *_: process.terminate())
     tails: list[deque[bytes]] = [deque(), deque()]
-    streams = zip((process.stdout, process.stderr), (sys.stdout.buffer, sys.stderr.buffer), tails, strict=True)
+    streams = zip(
+        (process.stdout, process.stderr), (sys.stdout.buffer, sys.stderr.buffer), tails, strict=True
+    )
     copiers = [threading.Thread(target=_copy, args=each) for each in streams]
     for copier in copiers:
         copier.start()
@@ -94,5 +96,10 @@ def _under_gdb(command: Sequence[str]) -> str:
     if not shutil.which("gdb"):
         raise Failure("gdb is not installed")
     options = ["-nx", "-batch", "-ex", "set width 0", "-ex", "run", "-ex", "bt 300", "--args"]
-    done = subprocess.run(["gdb", *options, *command], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    done = subprocess.run(
+        ["gdb", *options, *command],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
     return done.stdout[-_KEPT_BYTES:].decode(errors="replace")

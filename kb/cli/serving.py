@@ -82,4 +82,13 @@ def worker() -> None:
         _close_database()
     # Each worker keeps a schedule of its own, which is harmless: the messages only say "look at the table".
     options = ["--beat", "--scheduler=celery.beat.Scheduler", "--concurrency=3", "--loglevel=WARNING"]
-    app.worker_main(["--quiet", "worker", *options, "--without-gossip", "--without-mingle", f"--hostname={os.getpid()}@%h"])
+    app.worker_main(
+        [
+            "--quiet",
+            "worker",
+            *options,
+            "--without-gossip",
+            "--without-mingle",
+            f"--hostname={os.getpid()}@%h",
+        ]
+    )

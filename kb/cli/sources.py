@@ -8,9 +8,13 @@ from kb.cli.site import local_site, make_searchable
 
 @click.command()
 @click.argument("repository", metavar="OWNER/REPO")
-@click.option("--label", multiple=True, metavar="LABEL", help="Only issues with this label. Given twice: with both.")
+@click.option(
+    "--label", multiple=True, metavar="LABEL", help="Only issues with this label. Given twice: with both."
+)
 @click.option("--api-url", default="", metavar="URL", help="For GitHub Enterprise: https://HOST/api/v3.")
-@click.option("--project", default="", metavar="SLUG", help="The project to fill. By default, the repository's name.")
+@click.option(
+    "--project", default="", metavar="SLUG", help="The project to fill. By default, the repository's name."
+)
 @click.option("--all", "keeps_all", is_flag=True, help="Keep the issues that hold no crash or hang, too.")
 def sync(repository: str, label: tuple[str, ...], api_url: str, project: str, keeps_all: bool) -> None:
     """Import a GitHub tracker, or what changed in it.

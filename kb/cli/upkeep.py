@@ -56,7 +56,9 @@ def refingerprint(dry_run: bool) -> None:
 
         count = 0
         for each in refingerprinting.preview_all() if dry_run else refingerprinting.refingerprint():
-            click.echo(harmless(f"report {each.report_id}\n  - {' | '.join(each.old)}\n  + {' | '.join(each.new)}"))
+            click.echo(
+                harmless(f"report {each.report_id}\n  - {' | '.join(each.old)}\n  + {' | '.join(each.new)}")
+            )
             count += 1
         make_searchable()
     click.echo(f"The signatures of {count:,} reports {'would change' if dry_run else 'changed'}.", err=True)

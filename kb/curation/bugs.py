@@ -11,7 +11,9 @@ from kb.curation.editing import editing
 from kb.models import Bug, Change, Distinction, Fact, Suggestion, User
 
 
-def edit_bug(bug_id: int, title: str | None, status: str | None, user: User, revision: int | None = None) -> None:
+def edit_bug(
+    bug_id: int, title: str | None, status: str | None, user: User, revision: int | None = None
+) -> None:
     if title is not None and not 0 < len(title.strip()) <= 300:
         raise InputError("a title has 1 to 300 characters")
     if status is not None and status not in Bug.Status.values:
@@ -68,7 +70,9 @@ def mark_different(bug_id: int, other_id: int, user: User, revision: int | None 
         before = {"distinction": Distinction.objects.create(bug=bug, other=other).pk}
         suggestions_between(bug, other).update(is_dismissed=True)
         summary = f"Marked bug {bug.pk} and bug {other.pk} as different"
-        Change.objects.create(bug=bug, other=other, user=user, action="different", summary=summary, before=before)
+        Change.objects.create(
+            bug=bug, other=other, user=user, action="different", summary=summary, before=before
+        )
 
 
 def suggestions_between(bug: Bug, other: Bug) -> QuerySet[Suggestion]:

@@ -26,6 +26,8 @@ def editing(bug_id: int, user: User, revision: int | None = None) -> Iterator[Bu
             raise Conflict(f"Bug {bug.pk} has been merged into bug {bug.current().pk}.")
         if revision is not None and revision != bug.revision:
             last = bug.changes.order_by("id").last()
-            raise Conflict(f"Bug {bug.pk} was changed after you loaded it{f' ({last.summary})' if last else ''}.")
+            raise Conflict(
+                f"Bug {bug.pk} was changed after you loaded it{f' ({last.summary})' if last else ''}."
+            )
         yield bug
         Bug.objects.filter(pk=bug.pk).update(revision=F("revision") + 1)

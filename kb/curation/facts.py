@@ -23,7 +23,9 @@ def decide_fact(fact: Fact, decision: str, user: User, revision: int | None = No
     return fact
 
 
-def add_fact(bug_id: int, kind: str, value: str, component: str, user: User, revision: int | None = None) -> Fact:
+def add_fact(
+    bug_id: int, kind: str, value: str, component: str, user: User, revision: int | None = None
+) -> Fact:
     with editing(bug_id, user, revision) as bug:
         fact = _stated(bug, kind, value, component, user)
         _record(bug, user, f"Added {_described(fact)}", [(fact, "confirmed")])
@@ -56,7 +58,9 @@ def _stated(bug: Bug, kind: str, value: str, component: str, user: User) -> Fact
     key = fact_key(kind, component, value, issue.partition("#")[0])
     evidence = [{"quote": f"Added by {user.username}.", "source": None, "url": None}]
     given = {"kind": kind, "value": value, "component": component, "url": url, "evidence": evidence}
-    return Fact.objects.get_or_create(bug=bug, key=key, defaults=given | {"added_by_person": True, "weight": 1})[0]
+    return Fact.objects.get_or_create(
+        bug=bug, key=key, defaults=given | {"added_by_person": True, "weight": 1}
+    )[0]
 
 
 def _described(fact: Fact) -> str:

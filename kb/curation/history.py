@@ -12,7 +12,11 @@ from kb.models import Bug, Change, Distinction, Fact, User
 
 def changes_of(bug: Bug) -> QuerySet[Change]:
     members = family(bug)
-    return Change.objects.filter(Q(bug__in=members) | Q(other__in=members)).select_related("user").order_by("-id")
+    return (
+        Change.objects.filter(Q(bug__in=members) | Q(other__in=members))
+        .select_related("user")
+        .order_by("-id")
+    )
 
 
 def undo(change: Change, user: User) -> Bug:
@@ -39,7 +43,9 @@ def undo(change: Change, user: User) -> Bug:
             _unmerge(change.other, bug, change)
         change.is_undone = True
         change.save(update_fields=["is_undone"])
-        Change.objects.create(bug=bug, other=change.other, user=user, action="undo", summary=f"Undid: {change.summary}")
+        Change.objects.create(
+            bug=bug, other=change.other, user=user, action="undo", summary=f"Undid: {change.summary}"
+        )
     return bug
 
 
@@ -47,7 +53,9 @@ def _overruled_by(change: Change, bug: Bug) -> Change | None:
     later = changes_of(bug).filter(id__gt=change.pk, is_undone=False)
     if change.action == "fact":
         fact_ids = {pk for pk, _ in change.before["decisions"]}
-        touches = (each for each in later.filter(action="fact") if fact_ids & dict(each.before["decisions"]).keys())
+        touches = (
+            each for each in later.filter(action="fact") if fact_ids & dict(each.before["decisions"]).keys()
+        )
         return next(touches, None)
     if change.action in ("merge", "split"):
         return later.filter(action="merge", other=change.bug).first()

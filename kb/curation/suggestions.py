@@ -31,10 +31,16 @@ def suggest_job(keys: Sequence[int] = ()) -> None:
         matches = [each for each in likely_duplicates(bug)[:3] if each.score >= _LEAST_SCORE]
         with writing():
             for match in matches:
-                pair = list(Bug.objects.filter(pk__in=[bug.pk, match.bug_id], merged_into=None).order_by("first_seen"))
+                pair = list(
+                    Bug.objects.filter(pk__in=[bug.pk, match.bug_id], merged_into=None).order_by("first_seen")
+                )
                 if len(pair) == 2 and not suggestions_between(*pair).exists():
                     Suggestion.objects.create(
-                        bug=pair[1], other=pair[0], kind="duplicate", score=match.score, summary=summary_of(match)
+                        bug=pair[1],
+                        other=pair[0],
+                        kind="duplicate",
+                        score=match.score,
+                        summary=summary_of(match),
                     )
             Bug.objects.filter(pk=bug.pk).update(awaits_suggestions=False)
         if time.monotonic() > deadline:
@@ -42,11 +48,15 @@ def suggest_job(keys: Sequence[int] = ()) -> None:
 
 
 def open_suggestions(user: User, kind: str) -> QuerySet[Suggestion]:
-    suggestions = Suggestion.objects.filter(kind=kind, is_dismissed=False, bug__project__in=triaged_projects(user))
+    suggestions = Suggestion.objects.filter(
+        kind=kind, is_dismissed=False, bug__project__in=triaged_projects(user)
+    )
     return suggestions.select_related("bug__project", "other__project").order_by("-score")
 
 
 def unconfirmed_facts(user: User) -> QuerySet[Fact]:
     kinds = ("fixes", "culprits", "fixed_in", "workarounds", "root_cause")
     facts = Fact.objects.filter(kind__in=kinds, decision="", is_attested=False, bug__merged_into=None)
-    return facts.filter(bug__project__in=triaged_projects(user)).select_related("bug__project").order_by("-id")
+    return (
+        facts.filter(bug__project__in=triaged_projects(user)).select_related("bug__project").order_by("-id")
+    )

@@ -36,7 +36,9 @@ def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
     size = 0
     for item in items:
         batch.append(item)
-        size += len(item.text) + sum(len(f.content) for f in item.files) if isinstance(item, Submission) else 0
+        size += (
+            len(item.text) + sum(len(f.content) for f in item.files) if isinstance(item, Submission) else 0
+        )
         if len(batch) == _BATCH_REPORTS or size > _BATCH_BYTES:
             yield batch
             batch, size = [], 0

@@ -9,7 +9,10 @@ from kb.models import Bug, Group, Report
 def join_duplicates(reports: Sequence[Report]) -> None:
     issues = [report.issue for report in reports if report.issue]
     waiting = Report.objects.filter(duplicate_of__in=issues).values_list("id", "duplicate_of")
-    for report_id, issue in {*waiting, *((each.pk, each.duplicate_of) for each in reports if each.duplicate_of)}:
+    for report_id, issue in {
+        *waiting,
+        *((each.pk, each.duplicate_of) for each in reports if each.duplicate_of),
+    }:
         source = Bug.objects.filter(reports__id=report_id, reports__placed_by_person=False).first()
         originals = Bug.objects.filter(reports__issue=issue).order_by("id")
         target = source and (originals.filter(project_id=source.project_id).first() or originals.first())

@@ -38,7 +38,9 @@ def slug_for(name: str, source: str = "") -> str:
     name = name.strip() or (repository_of(source) or "default").rpartition("/")[2].lstrip(".")
     slug = re.sub(r"[\s/]+", "-", name.lower())
     if not _SLUG.fullmatch(slug):
-        raise InputError(f"{name[:60]!r} cannot name a project: use at most 100 letters, digits, '.', '+' and '-'")
+        raise InputError(
+            f"{name[:60]!r} cannot name a project: use at most 100 letters, digits, '.', '+' and '-'"
+        )
     return slug
 
 

@@ -44,7 +44,14 @@ def file_report(
 def _check_may_update(user: User, prepared: Prepared) -> None:
     """Anyone may open an account, so a reporter must not overwrite what others filed."""
     given = prepared.submission
-    stored = Report.objects.filter(project__slug=given.project, source=given.source).exclude(digest=prepared.digest)
+    stored = Report.objects.filter(project__slug=given.project, source=given.source).exclude(
+        digest=prepared.digest
+    )
     report = stored.select_related("project").first()
-    if report and not given.is_plain_file and report.filed_by_id != user.pk and not may_triage(user, report.project):
+    if (
+        report
+        and not given.is_plain_file
+        and report.filed_by_id != user.pk
+        and not may_triage(user, report.project)
+    ):
         raise PermissionDenied("Someone else filed that source. Only they or a triager can update it.")

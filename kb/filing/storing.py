@@ -59,7 +59,9 @@ def store(batch: Sequence[Prepared], how: Circumstances | None = None) -> list[F
 class _Round:
     """Stores those of a batch that do not depend on each other."""
 
-    def __init__(self, waiting: dict[int, Prepared], projects: dict[str, Project], how: Circumstances) -> None:
+    def __init__(
+        self, waiting: dict[int, Prepared], projects: dict[str, Project], how: Circumstances
+    ) -> None:
         self.waiting, self.projects, self.how = waiting, projects, how
         self.placer = Placer([each for each in waiting.values() if self._is_paste(each)])
         self.stored = self._stored_reports()
@@ -68,7 +70,9 @@ class _Round:
         self.groups = {(group.project_id, group.name): group.bug.current().pk for group in groups}
 
     def _is_paste(self, prepared: Prepared) -> bool:
-        return not (prepared.submission.group or prepared.reading.is_thread or self.how.into or self.how.is_new_bug)
+        return not (
+            prepared.submission.group or prepared.reading.is_thread or self.how.into or self.how.is_new_bug
+        )
 
     def _identity(self, prepared: Prepared) -> tuple[int, str]:
         submission = prepared.submission
@@ -79,7 +83,9 @@ class _Round:
         names = {self._identity(each)[1] for each in self.waiting.values()}
         reports = Report.objects.values_list("project_id", "source", "digest", "id")
         by_source = reports.filter(source__in=[name[1:] for name in names if name[0] == "@"])
-        by_digest = reports.filter(digest__in=[] if self.how.is_occurrence else [n for n in names if n[0] != "@"])
+        by_digest = reports.filter(
+            digest__in=[] if self.how.is_occurrence else [n for n in names if n[0] != "@"]
+        )
         return {(project, f"@{source}"): (pk, digest) for project, source, digest, pk in by_source} | {
             (project, digest): (pk, digest) for project, _, digest, pk in by_digest
         }
@@ -112,7 +118,9 @@ class _Round:
             return Place(Bug.objects.get(pk=self.how.into.pk).current().pk)
         if self._is_paste(prepared):
             return self.placer.place(prepared, self.how.ranking)
-        return Place(self.groups.get((self.projects[prepared.submission.project].pk, prepared.submission.group)))
+        return Place(
+            self.groups.get((self.projects[prepared.submission.project].pk, prepared.submission.group))
+        )
 
     def _create(self, batch: Sequence[Prepared]) -> list[Report]:
         places = list(map(self._place, batch))
@@ -188,16 +196,18 @@ def _absorb(reports: Sequence[Report], old: dict[int, Bug]) -> None:
             bug.report_count += len(own)
             bug.first_seen = min(bug.first_seen, *(report.created_at for report in own))
             bug.last_seen = max(bug.last_seen, *(report.created_at for report in own))
-            bug.has_workaround = bool(listed_facts(bug)["workarounds"]) if bug.loaded_facts else bug.has_workaround
+            bug.has_workaround = (
+                bool(listed_facts(bug)["workarounds"]) if bug.loaded_facts else bug.has_workaround
+            )
         elif own[0].claims or own[0].status != "open":
             settle_status(bug, [(each.is_thread, each.duplicate_of, each.status) for each in own])
-        else:
-            continue
+
         dates = map(connection.ops.adapt_datetimefield_value, (bug.first_seen, bug.last_seen))
-        changed.append((bug.report_count, *dates, bug.status, bug.has_workaround, bug.pk))
+        bug.last_report = own[-1].pk
+        changed.append((bug.report_count, bug.last_report, *dates, bug.status, bug.has_workaround, bug.pk))
     with connection.cursor() as cursor:
         cursor.executemany(
-            "UPDATE kb_bug SET report_count = %s, first_seen = %s, last_seen = %s, status = %s, "
+            "UPDATE kb_bug SET report_count = %s, last_report = %s, first_seen = %s, last_seen = %s, status = %s, "
             "has_workaround = %s WHERE id = %s",
             changed,
         )

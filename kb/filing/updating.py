@@ -9,7 +9,9 @@ from kb.repro_files import discard_unused, repro_rows
 def fill_report(report: Report, prepared: Prepared) -> None:
     submission, reading = prepared.submission, prepared.reading
     thread = submission.thread
-    was_reopened = thread and (thread.state_reason == "reopened" or any(e.kind == "reopened" for e in thread.events))
+    was_reopened = thread and (
+        thread.state_reason == "reopened" or any(e.kind == "reopened" for e in thread.events)
+    )
     report.text, report.given, report.digest = submission.text, prepared.given, prepared.digest
     report.title, report.command, report.is_thread = reading.title, reading.command, reading.is_thread
     report.status = "reopened" if reading.status == "open" and was_reopened else reading.status
@@ -32,7 +34,9 @@ def rewrite_report(report: Report, prepared: Prepared) -> None:
     fresh = {(each.name, each.digest, each.link): each for each in repro_rows(report, prepared)}
     replaced = {each.name for each in fresh.values() if each.is_attached}
     gone = [
-        each for key, each in stored.items() if key not in fresh and (not each.is_attached or each.name in replaced)
+        each
+        for key, each in stored.items()
+        if key not in fresh and (not each.is_attached or each.name in replaced)
     ]
     Repro.objects.filter(pk__in=[each.pk for each in gone]).delete()
     Repro.objects.bulk_create(each for key, each in fresh.items() if key not in stored)
@@ -48,7 +52,9 @@ def update_report(report: Report, prepared: Prepared) -> Report:
     rewrite_report(report, prepared)
     if not report.placed_by_person and (is_regrouped or (is_no_duplicate_now and bug.report_count > 1)):
         known = Group.objects.filter(project=report.project, name=report.group).first()
-        target = known.bug.current() if known else Bug.objects.create(project=report.project, title=report.title)
+        target = (
+            known.bug.current() if known else Bug.objects.create(project=report.project, title=report.title)
+        )
         if report.group and not known:
             Group.objects.create(project=report.project, name=report.group, bug=target)
         if target != bug:

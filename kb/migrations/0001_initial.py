@@ -2,9 +2,10 @@ import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.db.models.deletion
 import django.utils.timezone
-import kb.models.fields
 from django.conf import settings
 from django.db import migrations, models
+
+import kb.models.fields
 
 
 class Migration(migrations.Migration):
@@ -141,6 +142,7 @@ class Migration(migrations.Migration):
                 ("report_count", models.PositiveIntegerField(default=0)),
                 ("first_seen", models.DateTimeField(default=django.utils.timezone.now)),
                 ("last_seen", models.DateTimeField(default=django.utils.timezone.now)),
+                ("last_report", models.BigIntegerField(default=0)),
                 ("kind", models.CharField(blank=True, max_length=20)),
                 ("has_workaround", models.BooleanField(default=False)),
                 ("is_tracked", models.BooleanField(default=False)),

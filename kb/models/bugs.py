@@ -31,6 +31,8 @@ class Bug(models.Model):
     report_count = models.PositiveIntegerField(default=0)
     first_seen = models.DateTimeField(default=timezone.now)
     last_seen = models.DateTimeField(default=timezone.now)
+    #: The id of the report that was filed last. A bug that is being reported is the likelier match.
+    last_report = models.BigIntegerField(default=0)
     kind = models.CharField(max_length=20, blank=True)
     has_workaround = models.BooleanField(default=False)
     #: It has a tracker's issue or a caller's group, and is not only a heap of pastes.
@@ -148,7 +150,7 @@ class Change(models.Model):
 
     @property
     def can_be_undone(self) -> bool:
-        return bool(self.before) and not self.is_undone
+        return self.action not in ("undo", "erase") and not self.is_undone
 
 
 class Distinction(models.Model):

@@ -47,6 +47,8 @@ class StoredStack:
 class Candidate:
     stacks: list[StoredStack] = field(default_factory=list)
     prose: list[ProseProfile] = field(default_factory=list)
+    #: How many reports were filed since its last, as a share of all.
+    quiet: float = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +60,12 @@ class Candidates:
 
 
 def fetch_candidates(
-    asked: Asked | None, words: Sequence[int], project_id: int | None, *, exact_only: bool, without: int | None = None
+    asked: Asked | None,
+    words: Sequence[int],
+    project_id: int | None,
+    *,
+    exact_only: bool,
+    without: int | None = None,
 ) -> Candidates:
     terms = [*words, *(asked.profile.terms() if asked else map(in_a_stack, words))]
     counts = read_counts(terms)
@@ -75,7 +82,9 @@ def fetch_candidates(
         found += rows(f"SELECT {_COLUMNS} FROM kb_stack s WHERE id IN ({placeholders(stack_ids)})", stack_ids)
     found = [row for row in found if row[1] != without]
     bug_ids = list({row[1] for row in found})
-    leading = f"SELECT {_COLUMNS} FROM kb_stack s WHERE bug_id IN ({placeholders(bug_ids)}) AND is_leading = %s"
+    leading = (
+        f"SELECT {_COLUMNS} FROM kb_stack s WHERE bug_id IN ({placeholders(bug_ids)}) AND is_leading = %s"
+    )
     bugs: dict[int, Candidate] = {}
     distinct = {row[0]: row for row in (*found, *rows(leading, [*bug_ids, True]))}
     for stack_id, bug_id, digest, fingerprint, is_prose, packed in sorted(distinct.values()):
@@ -83,7 +92,12 @@ def fetch_candidates(
         if is_prose:
             candidate.prose.append(ProseProfile(*orjson.loads(packed)))
         else:
-            candidate.stacks.append(StoredStack(stack_id, digest, fingerprint, StackProfile(*orjson.loads(packed))))
+            candidate.stacks.append(
+                StoredStack(stack_id, digest, fingerprint, StackProfile(*orjson.loads(packed)))
+            )
+    last_reports = f"SELECT id, last_report, (SELECT max(id) FROM kb_report) FROM kb_bug WHERE id IN ({placeholders(bug_ids)})"
+    for bug_id, last, newest in rows(last_reports, bug_ids):
+        bugs[bug_id].quiet = (newest - last + 10) / (newest + 10)
     names = {name for each in bugs.values() for stack in each.stacks for name in stack.profile.names}
     if asked and (unread := names - counts.keys()):
         counts |= read_counts(unread)
@@ -92,19 +106,27 @@ def fetch_candidates(
 
 def _exact(asked: Asked, project_id: int | None) -> list[tuple[int, int, str, str | None, bool, str]]:
     """From the database, so a report is found by its fingerprint as soon as it is filed."""
-    scope = "" if project_id is None else f"JOIN kb_bug b ON b.id = s.bug_id AND b.project_id = {project_id:d}"
-    select = f"SELECT {_COLUMNS} FROM kb_stack s {scope} WHERE s.{{}} = %s ORDER BY s.bug_id LIMIT {BY_SIGNATURE}"
+    scope = (
+        "" if project_id is None else f"JOIN kb_bug b ON b.id = s.bug_id AND b.project_id = {project_id:d}"
+    )
+    select = (
+        f"SELECT {_COLUMNS} FROM kb_stack s {scope} WHERE s.{{}} = %s ORDER BY s.bug_id LIMIT {BY_SIGNATURE}"
+    )
     same_stack = rows_for_each(select.format("digest"), [asked.digest])
     fingerprints = [asked.crash.fingerprint] if asked.crash.fingerprint else []
     return [*same_stack, *rows_for_each(select.format("signature_id"), fingerprints)]
 
 
-def _queries(asked: Asked | None, words: Sequence[int], counts: Counts, project_id: int | None) -> list[Query]:
+def _queries(
+    asked: Asked | None, words: Sequence[int], counts: Counts, project_id: int | None
+) -> list[Query]:
     in_prose = {word: counts.rarity(word, ALL_PROSE) ** 2 for word in words}
     if asked:
         profile = asked.profile
         in_stacks = {name: counts.rarity(name) / (place + 2) for place, name in enumerate(profile.names[:20])}
-        in_stacks |= {term: counts.rarity(term) / 4 for term in profile.frame_terms() if term not in in_stacks}
+        in_stacks |= {
+            term: counts.rarity(term) / 4 for term in profile.frame_terms() if term not in in_stacks
+        }
         in_stacks |= {word: counts.rarity(word) / 8 for word in map(in_a_stack, profile.message)}
     else:
         in_stacks = {word: counts.rarity(word) for word in map(in_a_stack, words)}

@@ -28,7 +28,9 @@ def explain(matches: Sequence[Match], crashes: Sequence[Crash]) -> list[dict[str
                 "pairs": [list(pair) for pair in pairs if pair[1] < len(theirs)],
             }
         shares = bool(match.signals.get("same signature")) and sharing > 1
-        reasons.append({"summary": _summary(match, stacks, shares), "stacks": stacks, "shares_signature": shares})
+        reasons.append(
+            {"summary": _summary(match, stacks, shares), "stacks": stacks, "shares_signature": shares}
+        )
     return reasons
 
 

@@ -57,7 +57,9 @@ def rank_bugs(
         is_exact = exact_only or degraded or index >= FULLY_RANKED_CRASHES
         candidates = fetch_candidates(asked, own_words, project_id, exact_only=is_exact, without=without)
         degraded = degraded or candidates.degraded
-        matches = _scored(compare(asked, own_words, candidates, index), new_bug_signals(asked, text, candidates))
+        matches = _scored(
+            compare(asked, own_words, candidates, index), new_bug_signals(asked, text, candidates)
+        )
         verdicts.append(_verdict(asked, matches))
         for match in matches:
             # A further crash may be a side effect, so its matches stand back unless they are sure.
@@ -103,7 +105,9 @@ def compare(asked: Asked | None, words: Sequence[int], candidates: Candidates, i
     return matches
 
 
-def _best_stack(asked: Asked, comparer: StackComparer, candidate: Candidate) -> tuple[Signals, StoredStack | None]:
+def _best_stack(
+    asked: Asked, comparer: StackComparer, candidate: Candidate
+) -> tuple[Signals, StoredStack | None]:
     compared = [(comparer.compare(each.profile, each.fingerprint), each) for each in candidate.stacks]
     for signals, stack in compared:
         signals["same stack"] = stack.digest == asked.digest and profiles.is_specific(asked.crash)
@@ -137,9 +141,16 @@ def _verdict(asked: Asked | None, matches: Sequence[Match]) -> Verdict:
     if not matches:
         return "unknown"
     first = matches[0]
-    is_only = first.signals.get("same stack") and not any(each.signals.get("same stack") for each in matches[1:])
+    is_only = first.signals.get("same stack") and not any(
+        each.signals.get("same stack") for each in matches[1:]
+    )
     is_ambiguous = first.signals.get("same stack") and not is_only
-    if asked and not is_ambiguous and first.score >= (0.5 if is_only else KNOWN) and _has_evidence(asked, first):
+    if (
+        asked
+        and not is_ambiguous
+        and first.score >= (0.5 if is_only else KNOWN)
+        and _has_evidence(asked, first)
+    ):
         return "known"
     is_worded = not asked and first.signals.get("words covered", 0) > 0.35
     is_near = first.signals.get("same signature") or sum(each.score for each in matches[:3]) >= SIMILAR

@@ -71,7 +71,9 @@ class ServerIndex:
 
     def remove(self, stack_ids: Sequence[int]) -> None:
         # The higher version keeps a late retry of `put` from bringing the document back.
-        lines = [{"delete": {"_id": each, "version": 2, "version_type": "external_gte"}} for each in stack_ids]
+        lines = [
+            {"delete": {"_id": each, "version": 2, "version_type": "external_gte"}} for each in stack_ids
+        ]
         self._write(lines, None, harmless=(404, 409))
 
     def _write(self, lines: list[dict[str, Any]], index: str | None, harmless: tuple[int, ...]) -> None:
@@ -109,7 +111,9 @@ class ServerIndex:
         name = f"{self.alias}-{uuid.uuid4().hex[:12]}"
         mapping = Mapping().field("id", Long()).field("project", Keyword())
         # Names were split into their parts before they became terms, the same for both back ends.
-        mapping.field("terms", Keyword(doc_values=False)).meta("dynamic", "strict").meta("source", enabled=False)
+        mapping.field("terms", Keyword(doc_values=False)).meta("dynamic", "strict").meta(
+            "source", enabled=False
+        )
         index = Index(name).settings(number_of_shards=1, auto_expand_replicas="0-1")
         index.mapping(mapping)
         self.call("PUT", f"/{name}", index.to_dict())
@@ -145,7 +149,14 @@ def _body(query: Query) -> dict[str, Any]:
     filters = [Q("term", terms=term) for term in query.required]
     if query.project_id is not None:
         filters.append(Q("term", project=query.project_id))
-    should = [Q("constant_score", filter=Q("term", terms=term), boost=weight) for term, weight in query.weights.items()]
-    search = Search().query(Q("bool", filter=filters, should=should, minimum_should_match=int(not query.required)))
-    search = search.sort("_score", "-id").extra(size=query.limit, track_total_hits=False, stored_fields="_none_")
+    should = [
+        Q("constant_score", filter=Q("term", terms=term), boost=weight)
+        for term, weight in query.weights.items()
+    ]
+    search = Search().query(
+        Q("bool", filter=filters, should=should, minimum_should_match=int(not query.required))
+    )
+    search = search.sort("_score", "-id").extra(
+        size=query.limit, track_total_hits=False, stored_fields="_none_"
+    )
     return search.to_dict()

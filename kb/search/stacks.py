@@ -74,10 +74,16 @@ def holders(digests: Collection[str]) -> dict[str, list[int]]:
 def add_stacks(filed: Sequence[tuple[int, int, Entry]]) -> list[int]:
     """Takes bug ids, their project ids and entries. Returns the bugs that gained a stack."""
     held = holders({entry.digest for _, _, entry in filed})
-    new = {(entry.digest, bug): (project, entry) for bug, project, entry in filed if bug not in held.get(entry.digest, ())}
+    new = {
+        (entry.digest, bug): (project, entry)
+        for bug, project, entry in filed
+        if bug not in held.get(entry.digest, ())
+    }
     leading: Counter[tuple[int, bool]] = Counter()
     for batch in batches({bug_id for _, bug_id in new}):
-        leading.update(Stack.objects.filter(bug_id__in=batch, is_leading__in=[True]).values_list("bug_id", "is_prose"))
+        leading.update(
+            Stack.objects.filter(bug_id__in=batch, is_leading__in=[True]).values_list("bug_id", "is_prose")
+        )
     stacks, terms = [], []
     signatures = {}
     for (digest, bug_id), (project_id, entry) in new.items():
@@ -132,7 +138,9 @@ def rebuild_stacks(bug_ids: Collection[int]) -> None:
     reports = Report.objects.filter(bug_id__in=bug_ids).order_by("id")
     for batch in batches(list(reports.values_list("id", flat=True)), 200):
         found = reports.filter(id__in=batch).select_related("bug")
-        add_stacks([(each.bug_id, each.bug.project_id, entry) for each in found for entry in entries_of(each)])
+        add_stacks(
+            [(each.bug_id, each.bug.project_id, entry) for each in found for entry in entries_of(each)]
+        )
 
 
 def _terms_of(is_prose: bool, profile: list[Any]) -> set[int]:
@@ -145,5 +153,10 @@ def _document(stack_id: int, project_id: int, terms: Iterable[int]) -> Document:
 
 def documents(stack_ids: Sequence[int]) -> list[Document]:
     """The documents of those stacks that still exist."""
-    stacks = Stack.objects.filter(id__in=stack_ids).values_list("id", "bug__project_id", "is_prose", "profile")
-    return [_document(pk, project_id, _terms_of(is_prose, profile)) for pk, project_id, is_prose, profile in stacks]
+    stacks = Stack.objects.filter(id__in=stack_ids).values_list(
+        "id", "bug__project_id", "is_prose", "profile"
+    )
+    return [
+        _document(pk, project_id, _terms_of(is_prose, profile))
+        for pk, project_id, is_prose, profile in stacks
+    ]

@@ -41,7 +41,11 @@ class Gate:
 
 def refusal_for(request: HttpRequest, error: Exception) -> HttpResponse | None:
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), None)
-    return refusal(request, status, "There is no such thing." if status == 404 else str(error)) if status else None
+    return (
+        refusal(request, status, "There is no such thing." if status == 404 else str(error))
+        if status
+        else None
+    )
 
 
 def _is_writing(request: HttpRequest) -> bool:
@@ -71,7 +75,11 @@ def _check_login(request: HttpRequest) -> HttpResponse | None:
     if request.path == "/healthz" or request.path.startswith("/accounts/"):
         return None
     is_needed = settings.PRIVATE or (settings.FILING_NEEDS_ACCOUNT and request.path.startswith("/file/"))
-    return redirect_to_login(request.get_full_path()) if is_needed and not request.user.is_authenticated else None
+    return (
+        redirect_to_login(request.get_full_path())
+        if is_needed and not request.user.is_authenticated
+        else None
+    )
 
 
 def _check_rate(request: HttpRequest, is_api: bool) -> HttpResponse | None:

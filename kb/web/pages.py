@@ -54,4 +54,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     detail = "Something failed on the server. `crashkb doctor` shows the state of each part."
-    return JsonResponse({"detail": detail}, status=500) if request.path.startswith(API) else HttpResponse(detail, "text/plain", 500)
+    return (
+        JsonResponse({"detail": detail}, status=500)
+        if request.path.startswith(API)
+        else HttpResponse(detail, "text/plain", 500)
+    )

@@ -20,7 +20,11 @@ def largest_body(content_type: str) -> int:
     if content_type.startswith("multipart/"):
         return limits.FILES_PER_REPORT * limits.FILE_BYTES + 2 * limits.TEXT_BYTES
     # UTF-16 takes two bytes for a letter.
-    return 2 * limits.TEXT_BYTES + 2 if content_type.startswith("text/") else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    return (
+        2 * limits.TEXT_BYTES + 2
+        if content_type.startswith("text/")
+        else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    )
 
 
 def size_limits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -29,7 +33,9 @@ def size_limits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable
         if str(length).isdecimal() and int(length) > largest_body(request.content_type or ""):
             files = f"{limits.FILES_PER_REPORT} files of {limits.FILE_BYTES // limits.MB} MB"
             is_upload = request.content_type == "multipart/form-data"
-            return refusal(request, 413, f"the upload is over the limit of {files}" if is_upload else _TEXT_LIMIT)
+            return refusal(
+                request, 413, f"the upload is over the limit of {files}" if is_upload else _TEXT_LIMIT
+            )
         return get_response(request)
 
     return check
@@ -51,7 +57,9 @@ def uploaded_files(request: HttpRequest) -> tuple[Repro, ...]:
     except RequestDataTooBig:
         raise LimitError(_TEXT_LIMIT) from None
     except TooManyFilesSent:
-        raise LimitError(f"the files are over the limit of {limits.FILES_PER_REPORT} files a report") from None
+        raise LimitError(
+            f"the files are over the limit of {limits.FILES_PER_REPORT} files a report"
+        ) from None
     limits.check_file_count(len(files))
     for file in files:
         limits.check_file_size(file.name or "file", file.size or 0)

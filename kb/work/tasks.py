@@ -17,7 +17,10 @@ app.conf.update(
     broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": 2, "retry_on_timeout": True},
     beat_schedule={
         "periodic": {"task": "crashkb.periodic", "schedule": PERIOD_SECONDS, "options": {"expires": 60}},
-        **{lane: {"task": "crashkb.work", "args": (lane,), "schedule": 3, "options": {"expires": 10}} for lane in LANES},
+        **{
+            lane: {"task": "crashkb.work", "args": (lane,), "schedule": 3, "options": {"expires": 10}}
+            for lane in LANES
+        },
     },
 )
 

@@ -3,7 +3,6 @@
 import re
 
 from ingest.crash import Frame
-
 from ingest.traces.trace import Format
 
 # at Quartzite.Reader`1[[System.Single, ...]].Next() in C:\src\Reader.cs:line 12

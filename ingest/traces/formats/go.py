@@ -3,7 +3,6 @@
 import re
 
 from ingest.crash import Frame
-
 from ingest.traces.trace import Format
 
 # example.com/relay/queue.(*Broker).Peek(0xc00008a1f0)

@@ -17,7 +17,9 @@ _JAVA = re.compile(
     re.VERBOSE,
 )
 # C  [libjni.so+0x8375c]  burrow::Cursor::seek(burrow::Slice const&)+0x1fc
-_NATIVE = re.compile(r"[CV]\s+(?:\[(?P<module>[^\]]+?)\+0x(?P<address>[0-9a-f]+)\](?P<rest>.*)|0x[0-9a-f]{8,}$)")
+_NATIVE = re.compile(
+    r"[CV]\s+(?:\[(?P<module>[^\]]+?)\+0x(?P<address>[0-9a-f]+)\](?P<rest>.*)|0x[0-9a-f]{8,}$)"
+)
 # J 812 c2 org.example.Cursor.seek0(J[BI)V        j  org.example.Scan.next()Z+12
 _COMPILED = re.compile(r"[Jj]\s+(?:\d+%?\s+(?:[cC][12]\s+|jvmci\s+)?)?(?P<name>[\w$]+(?:\.[\w$<>]+)+)\(")
 _LAMBDA = re.compile(r"lambda\$(\w+?)\$.*|\$anonfun\$(\w+?)\$.*")
@@ -30,7 +32,9 @@ def java_name(printed: str) -> str:
 
 
 def read_java(line: re.Match[str], following: str) -> Frame:
-    return Frame(java_name(line["name"]), line["file"], int(line["line"] or 0) or None, line["module"] or None)
+    return Frame(
+        java_name(line["name"]), line["file"], int(line["line"] or 0) or None, line["module"] or None
+    )
 
 
 def read_native(line: re.Match[str], following: str) -> Frame:

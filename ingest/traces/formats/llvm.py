@@ -18,7 +18,9 @@ _WINDOWS = re.compile(
     r"byte\(s\)(?:, (?P<rest>.*?) \+ 0x.*)?"
 )
 # 0x00007FFB3DCFEA01 (0x00007FFB00000003 0x0 0x0 0x0), abort() + 0x31 bytes(s)
-_OLD_WINDOWS = re.compile(r"0x(?P<address>[0-9A-F]{8,16}) \((?:0x[0-9A-F]+ ?){4}\)(?:.{0,200}?, (?P<rest>.*?) \+ 0x)?")
+_OLD_WINDOWS = re.compile(
+    r"0x(?P<address>[0-9A-F]{8,16}) \((?:0x[0-9A-F]+ ?){4}\)(?:.{0,200}?, (?P<rest>.*?) \+ 0x)?"
+)
 # 0x100a41b24 reed + 1234, where macOS knows no name
 _IMAGE_OFFSET = re.compile(r"\s*0x[0-9a-f]+ \+ \d+\s*")
 
@@ -33,7 +35,9 @@ def read(line: re.Match[str], following: str) -> Frame:
 ADVICE = "Put llvm-symbolizer on the PATH or in LLVM_SYMBOLIZER_PATH, and run a build that is not stripped."
 FORMATS = [
     Format("llvm", _NUMBERED, read, "#", "hash", gap=12, wraps=True, starts_in_handler=True, advice=ADVICE),
-    Format("llvm", _COLUMNS, read, "0123456789", gap=4, fewest_frames=2, starts_in_handler=True, advice=ADVICE),
+    Format(
+        "llvm", _COLUMNS, read, "0123456789", gap=4, fewest_frames=2, starts_in_handler=True, advice=ADVICE
+    ),
     Format("llvm", _WINDOWS, read, "0", advice=ADVICE),
     Format("llvm", _OLD_WINDOWS, read, "0", advice=ADVICE),
 ]

@@ -3,7 +3,6 @@
 import re
 
 from ingest.crash import Frame
-
 from ingest.traces.trace import Format
 
 # at async Renderer.formatAuthor [as format] (/blog/app.js:3:43)        at /blog/app.js:4:52

@@ -3,7 +3,6 @@
 import re
 
 from ingest.crash import Frame
-
 from ingest.traces.trace import Format
 
 #   File "/srv/ledger/core.py", line 56, in load

@@ -8,7 +8,9 @@ from ingest.traces.trace import Format
 
 # #1 0x55b7e420434a in pond::Frame::copyRow(unsigned char*) const /src/frame.cpp:75:5
 # #2 0x7f6a1dc2a1c9  (/lib/libc.so.6+0x2a1c9)
-_WITH_ADDRESS = re.compile(r"#(?P<number>\d{1,7})\s+0x(?P<address>[0-9a-f]+)(?:\s+in\s+|  (?=\())(?P<rest>.*)")
+_WITH_ADDRESS = re.compile(
+    r"#(?P<number>\d{1,7})\s+0x(?P<address>[0-9a-f]+)(?:\s+in\s+|  (?=\())(?P<rest>.*)"
+)
 # #1 drop_peer_entry net/peers.c:213 (relayd+0x1170c)
 _THREAD = re.compile(r"#(?P<number>\d{1,7}) (?!0x|pc )(?P<rest>.*\+0x[0-9a-f]+\)(?: \(BuildId: \w+\))?)$")
 

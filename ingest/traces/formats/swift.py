@@ -3,7 +3,6 @@
 import re
 
 from ingest.crash import Frame
-
 from ingest.traces.trace import Format
 
 # 1 static Ledger.settle(batch:) + 413 in ledgerd at /src/Settle.swift:58:5
