@@ -13,10 +13,11 @@ from scipy.optimize import minimize
 from bench.corpora import corpora
 from bench.replay import replay
 from ingest.similarity.model import WEIGHTS_FILE
+from ingest.similarity.profiles import prose_profile
 from ingest.similarity.signals import Signals
 from ingest.traces import parse
 from kb.search.candidates import Asked, fetch_candidates
-from kb.search.ranking import asked_words, compare, new_bug_signals
+from kb.search.ranking import compare, new_bug_signals
 
 EARLIER_SHARE = 0.6
 SHRINKAGE = 0.0004
@@ -38,9 +39,9 @@ def collect(data: Path) -> dict[str, list[Lookup]]:
     lookups: dict[str, list[Lookup]] = {}
     for name, steps in corpora(data).items():
         for step, bug_id in replay(steps):
-            asked, words = next(map(Asked.of, parse(step.text)), None), asked_words(step.text)
-            candidates = fetch_candidates(asked, words, None, exact_only=False)
-            matches = compare(asked, words, candidates)
+            asked, prose = next(map(Asked.of, parse(step.text)), None), prose_profile("", step.text)
+            candidates = fetch_candidates(asked, prose.words, None, exact_only=False)
+            matches = compare(asked, prose, candidates)
             ids = [*(match.bug_id for match in matches), None]
             choices = [*(match.signals for match in matches), new_bug_signals(asked, step.text, candidates)]
             lookups.setdefault(name, []).append(

@@ -65,7 +65,7 @@ def _tasks() -> tuple[bool, str]:
     try:
         with app.connection_for_write() as broker:
             broker.ensure_connection(max_retries=0)
-            workers = len(app.control.ping(timeout=1, connection=broker))
+            workers = len(app.control.ping(timeout=1, connection=broker) or ())
     except OperationalError:
         return False, "the broker is out of reach"
     return bool(

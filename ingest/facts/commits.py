@@ -179,7 +179,8 @@ class Changes:
         if _REVERTED_IT.search(gist) or _DROPPED_IT.search(gist) or (is_near and _did_not_help(gist, topic)):
             self._rule_out(sentence)
         elif topic.role == "proposed" and topic.weight >= 0.4 and not _is_unsure(gist):
-            if _MERGED_IT.search(gist) or (is_near and _CONFIRMS.search(gist) and topic.mention.is_commit):
+            is_confirmed = is_near and _CONFIRMS.search(gist) and topic.mention.is_commit
+            if is_confirmed or _MERGED_IT.search(gist):
                 topic.role, topic.weight = "fixes", 0.6
 
     def _rule_out(self, sentence: Sentence) -> None:

@@ -28,7 +28,8 @@ def duplicate_of(posts: Sequence[ReadPost]) -> tuple[str, Sentence] | None:
                 found = None
             elif said and not clause.is_question and not any(doubt.search(gist) for doubt in doubts):
                 # In "#5 is a duplicate of #3", this issue is neither.
-                if not gist.count("§", 0, said.start()) and not clause.slots[0][0].is_commit:
+                is_about_us = "§" not in gist[: said.start()]
+                if is_about_us and not clause.slots[0][0].is_commit:
                     found = clause.slots[0][0].value, sentence
     return found
 

@@ -24,7 +24,7 @@ _LEADS_ON = re.compile(r"(?::|\b(?:by|in|to|of|with|is|as|at|commit))$")
 _NAMES_A_CHANGE = re.compile(r"(?:commit )?([0-9a-f]{7,40}\b|https?://\S+/(?:commit|pull)/\S+|#\d+$)")
 _CLAUSE_BREAK = re.compile(
     r"""
-      ;\s | \s(?:--?|[—–])\s | —
+      ;\s | \s(?:--?|[—\u2013])\s | —
     | ,?\s(?=(?:but|however|whereas|although|though|unlike|except)\b) | ,\s(?=(?:so|while|yet)\b)
     | ,\s(?=(?:@\S+\s)?(?:can\ (?:you|we|someone)|could\ (?:you|we)|would\ you|please|any\ |let\ me|feel\ free))
     | ,\s(?:and\s)?(?=(?:I|we)(?:\ will|'ll)\b|will\b)

@@ -114,23 +114,35 @@ def _overlap(ours: Sequence[int], theirs: Sequence[int]) -> float:
 
 
 class ProseComparer:
-    """Compares a paste's words with those of many reports."""
+    """Compares a paste's words with those of many reports, much as BM25 does."""
 
-    def __init__(self, words: Iterable[int], site_words: Iterable[int], counts: Counts) -> None:
-        self.weights = {word: counts.rarity(word, ALL_PROSE) ** 2 for word in words}
+    def __init__(self, ours: ProseProfile, site_words: Iterable[int], counts: Counts) -> None:
+        self.weights = {word: counts.rarity(word, ALL_PROSE) for word in ours.words}
+        self.squares = {word: weight * weight for word, weight in self.weights.items()}
+        self.written, self.stressed = set(ours.words[: ours.written]), set(ours.stressed)
+        self.usual = sum(self.squares.values()) / len(self.squares) if self.squares else 1
         # A word that no report holds tells none apart.
-        self.total = sum(weight for word, weight in self.weights.items() if word in counts.of) or 1
-        self.usual = sum(self.weights.values()) / (len(self.weights) or 1)
+        self.total = sum(weight for word, weight in self.squares.items() if word in counts.of)
         self.site_words = set(site_words)
 
     def compare(self, theirs: ProseProfile) -> Signals:
+        square = self.squares.__getitem__
         shared = self.weights.keys() & theirs.words
-        weight = sum(map(self.weights.__getitem__, shared))
-        in_title = sum(self.weights.get(word, 0) for word in theirs.title)
+        written = self.written.intersection(theirs.words[: theirs.written])
+        weight = sum(map(square, shared))
+        in_title = sum(self.squares.get(word, 0) for word in theirs.title)
         return {
-            "words": weight
-            / math.sqrt((self.total + 2 * self.usual) * (len(theirs.words) + 30) * self.usual or 1),
+            "words": self._cosine(weight, len(self.weights), len(theirs.words)),
+            "written words": self._cosine(sum(map(square, written)), len(self.written), theirs.written),
+            "stressed words": self._cosine(
+                sum(map(square, shared & self.stressed.intersection(theirs.stressed))),
+                len(self.stressed),
+                len(theirs.stressed),
+            ),
             "words covered": weight / (self.total + 2 * self.usual),
-            "title": in_title / ((len(theirs.title) + 2) * self.usual or 1),
+            "title": in_title / ((len(theirs.title) + 2) * self.usual),
             "site named in prose": bool(self.site_words) and self.site_words <= shared,
         }
+
+    def _cosine(self, shared: float, ours: int, theirs: int) -> float:
+        return math.sqrt(shared / self.usual / math.sqrt((ours + 20) * (theirs + 20)))

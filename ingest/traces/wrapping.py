@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from ingest.traces.scanner import starts_frame, starts_stack
 
@@ -51,7 +52,7 @@ def rejoin_word_wraps(lines: list[str]) -> list[str]:
         return lines
     cuts = {
         index
-        for index, (line, following) in enumerate(zip(lines, lines[1:], strict=False))
+        for index, (line, following) in enumerate(pairwise(lines))
         if line.strip()
         and following[:1].strip()
         and len(line) + 1 + len(following.partition(" ")[0]) > width

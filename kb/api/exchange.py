@@ -59,8 +59,8 @@ def fields_of(request: HttpRequest) -> dict[str, Any]:
 
 def _form_fields(form: MultiValueDict[str, Any], files: MultiValueDict[str, Any]) -> dict[str, Any]:
     fields = dict(form.items())
-    if "text" in files:
-        fields["text"] = decode(files["text"].read(), files["text"].name)
+    for file in files.getlist("text"):
+        fields["text"] = decode(file.read(), file.name)
     if fields.get("versions"):
         fields["versions"] = json_object(str(fields["versions"]))
     return fields

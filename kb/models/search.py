@@ -17,7 +17,7 @@ class Stack(models.Model):
     #: What the ranker compares: a packed `StackProfile` or `ProseProfile`.
     profile = PackedField(default=list)
     #: The crash with its innermost frames, to show beside a paste.
-    packed_crash = PackedField(null=True)
+    packed_crash = PackedField(default=dict)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["digest", "bug"], name="stack_kept_once")]

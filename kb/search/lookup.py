@@ -33,7 +33,7 @@ def look_up(
         if not text or text.isspace():
             raise InputError("the text is empty")
         crashes = parse(text, current_rules())
-    ranking = rank_bugs(crashes, text, project_id=project_id(project))
+    ranking = rank_bugs(crashes, text, project_id=project_id(project) if project else None)
     bugs = load_bugs([match.bug_id for match in ranking.matches[:limit]])
     # A bug may have been merged or erased since it was ranked.
     matches = [match for match in ranking.matches[:limit] if match.bug_id in bugs]
@@ -60,10 +60,8 @@ def look_up(
     }
 
 
-def project_id(slug: str) -> int | None:
-    """None for all projects, and an id that none has for an unknown one."""
-    if not slug:
-        return None
+def project_id(slug: str) -> int:
+    """0, which none has, for an unknown project."""
     return Project.objects.filter(slug=slug.lower()).values_list("id", flat=True).first() or 0
 
 

@@ -8,8 +8,9 @@ from typing import Literal
 from ingest.crash import Crash
 from ingest.signatures.names import last_part
 from ingest.similarity import model, profiles
+from ingest.similarity.profiles import ProseProfile
 from ingest.similarity.signals import ProseComparer, Signals, StackComparer
-from ingest.similarity.terms import ALL_STACKS, in_a_stack, whole_word_terms, word_terms
+from ingest.similarity.terms import ALL_STACKS, in_a_stack, whole_word_terms
 from kb.search.candidates import Asked, Candidate, Candidates, StoredStack, fetch_candidates
 
 Verdict = Literal["known", "similar", "unknown"]
@@ -48,17 +49,17 @@ def rank_bugs(
     exact_only: bool = False,
     without: int | None = None,
 ) -> Ranking:
-    words = asked_words(text)
+    prose = profiles.prose_profile("", text)
     verdicts: list[Verdict] = []
     best: dict[int, Match] = {}
     degraded = False
     for index, asked in enumerate([*map(Asked.of, crashes[:RANKED_CRASHES])] or [None]):
-        own_words = words if not index else []
+        own = prose if not index else ProseProfile([], [], 0, [])
         is_exact = exact_only or degraded or index >= FULLY_RANKED_CRASHES
-        candidates = fetch_candidates(asked, own_words, project_id, exact_only=is_exact, without=without)
+        candidates = fetch_candidates(asked, own.words, project_id, exact_only=is_exact, without=without)
         degraded = degraded or candidates.degraded
         matches = _scored(
-            compare(asked, own_words, candidates, index), new_bug_signals(asked, text, candidates)
+            compare(asked, own, candidates, index), new_bug_signals(asked, text, candidates)
         )
         verdicts.append(_verdict(asked, matches))
         for match in matches:
@@ -75,33 +76,32 @@ def rank_bugs(
     return Ranking(verdict, verdicts[: len(crashes)], ranked, degraded)
 
 
-def asked_words(text: str) -> list[int]:
-    return word_terms(text[:50_000])[:600]
-
-
-def compare(asked: Asked | None, words: Sequence[int], candidates: Candidates, index: int = 0) -> list[Match]:
+def compare(asked: Asked | None, ours: ProseProfile, candidates: Candidates, index: int = 0) -> list[Match]:
     """Each candidate's signals. The scores are not set yet."""
-    counts = candidates.counts
+    counts, words = candidates.counts, ours.words
     site = asked.crash.site if asked and asked.profile.is_telling else None
-    prose = ProseComparer(words, whole_word_terms(last_part(site)) if site else (), counts)
+    prose = ProseComparer(ours, whole_word_terms(last_part(site)) if site else (), counts)
     stacks = StackComparer(asked.profile, asked.crash.fingerprint, counts) if asked else None
     in_stacks = {} if asked else {word: counts.rarity(in_a_stack(word)) for word in words}
     matches = []
     for bug_id, candidate in candidates.bugs.items():
         signals, stack = _best_stack(asked, stacks, candidate) if asked and stacks else ({}, None)
         if words and candidate.prose:
-            signals |= max(map(prose.compare, candidate.prose), key=model.strength)
+            by_words = max(map(prose.compare, candidate.prose), key=model.strength)
+            signals |= by_words
         if not asked and candidate.stacks:
             stack = max(candidate.stacks, key=lambda each: _covered(in_stacks, each))
             signals["words covered"] = max(signals.get("words covered", 0), _covered(in_stacks, stack))
         is_by_stack = any(signals.get(name) for name in ("aligned", "same statement", "message"))
         if asked and not any(each.profile.names for each in candidate.stacks):
             signals["words of a bug with no stack"] = signals.get("words covered", 0)
+        signals["recent"] = min(-math.log(candidate.quiet), 6) / 3
         matches.append(Match(bug_id, index if is_by_stack else None, 0, signals, stack))
     # How long a text is decides its cosine as much as its subject does, so each is set beside the best.
-    most = max((match.signals.get("words", 0) for match in matches), default=0)
-    for match in matches if most else ():
-        match.signals["words, beside the best"] = match.signals.get("words", 0) / (most + 0.05)
+    for name in ("words", "written words"):
+        most = max((match.signals.get(name, 0) for match in matches), default=0)
+        for match in matches if most else ():
+            match.signals[f"{name}, beside the best"] = (match.signals.get(name, 0) / (most + 0.05)) ** 3
     return matches
 
 

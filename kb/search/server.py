@@ -159,4 +159,4 @@ def _body(query: Query) -> dict[str, Any]:
     search = search.sort("_score", "-id").extra(
         size=query.limit, track_total_hits=False, stored_fields="_none_"
     )
-    return search.to_dict()
+    return dict(search.to_dict())

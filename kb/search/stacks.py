@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from typing import Any
 
@@ -33,7 +33,7 @@ class Entry:
     profile: StackProfile | ProseProfile
     fingerprint: str | None = None
     signature: str | None = None
-    packed_crash: Packed | None = None
+    packed_crash: Packed = field(default_factory=dict)
     is_specific: bool = False
 
 
@@ -93,7 +93,7 @@ def add_stacks(filed: Sequence[tuple[int, int, Entry]]) -> list[int]:
         if is_prose and not is_leading:
             continue
         if entry.fingerprint:
-            signatures[entry.fingerprint] = Signature(entry.fingerprint, entry.signature, ALGORITHM)
+            signatures[entry.fingerprint] = Signature(entry.fingerprint, entry.signature or "", ALGORITHM)
         stacks.append(
             Stack(
                 bug_id=bug_id,

@@ -17,7 +17,7 @@ from kb.filing.single import file_report
 from kb.models import Bug, Project, User
 from kb.rules import current_rules
 from kb.search.lookup import look_up
-from kb.web.forms import form_text, number, status_for, versions_from
+from kb.web.forms import chosen_id, form_text, status_for, versions_from
 from kb.web.uploads import uploaded_files
 
 _FIELDS = ("title", "project", "version", "command")
@@ -35,7 +35,7 @@ def file_crash(request: HttpRequest) -> HttpResponse:
         context["text"] = text = form_text(request)
         if "check" in request.POST:
             return render(request, "file.html", context | _recognised(text))
-        into = Bug.objects.filter(pk=number(request, "into")).first()
+        into = Bug.objects.filter(pk=chosen_id(request, "into")).first()
         project = typed["project"] or (into.project.slug if into else "")
         submission = Submission(
             text,

@@ -38,6 +38,11 @@ def status_for(error: InputError) -> int:
     return 413 if isinstance(error, LimitError) else 422
 
 
+def chosen_id(request: HttpRequest, name: str) -> int:
+    """0, which no row has, if none was chosen."""
+    return number(request, name) or 0
+
+
 def number(request: HttpRequest, name: str) -> int | None:
     typed = request.POST.get(name, "").strip().lstrip("#")
     if typed and not (typed.isdecimal() and len(typed) < 18):

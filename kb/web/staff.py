@@ -20,7 +20,7 @@ from kb.repositories import tie_repository
 from kb.rules import checked_rule, remove_rule, save_rule
 from kb.trackers import tie_tracker
 from kb.web.browse import paged
-from kb.web.forms import number
+from kb.web.forms import chosen_id
 from kb.web.pages import signed_in
 from kb.work.queue import enqueue_once
 
@@ -80,9 +80,9 @@ def _change_sources(request: HttpRequest) -> None:
         labels = [label.strip() for label in form.get("labels", "").split(",") if label.strip()]
         enqueue_once("sync", tie_tracker(form.get("name", "").strip(), labels=labels).pk)
     elif "untie" in form:
-        Tracker.objects.filter(pk=number(request, "untie")).delete()
+        Tracker.objects.filter(pk=chosen_id(request, "untie")).delete()
     else:
-        enqueue_once("sync", get_object_or_404(Tracker, pk=number(request, "sync")).pk)
+        enqueue_once("sync", get_object_or_404(Tracker, pk=chosen_id(request, "sync")).pk)
 
 
 @for_staff
@@ -95,7 +95,7 @@ def manage_rules(request: HttpRequest) -> HttpResponse:
     }
     try:
         if "remove" in form:
-            remove_rule(number(request, "remove") or 0)
+            remove_rule(chosen_id(request, "remove"))
         elif request.method == "POST":
             rule = checked_rule(
                 *(form.get(name, "").strip() for name in ("action", "function", "reason", "module", "path"))
@@ -114,7 +114,7 @@ def manage_rules(request: HttpRequest) -> HttpResponse:
 @for_staff
 def manage_people(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        user, form = get_object_or_404(User, pk=number(request, "user")), request.POST
+        user, form = get_object_or_404(User, pk=chosen_id(request, "user")), request.POST
         if user == request.user and form.get("role") != "staff":
             raise InputError("you cannot take your own staff role away")
         set_roles(user, form.get("role", ""), form.get("projects", "").replace(",", " ").split())

@@ -4,7 +4,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from kb.accounts import create_token
-from kb.web.forms import number
+from kb.web.forms import chosen_id
 from kb.web.pages import signed_in
 
 
@@ -13,7 +13,7 @@ from kb.web.pages import signed_in
 def manage_tokens(request: HttpRequest) -> HttpResponse:
     user, secret = signed_in(request), None
     if "revoke" in request.POST:
-        user.tokens.filter(pk=number(request, "revoke")).delete()
+        user.tokens.filter(pk=chosen_id(request, "revoke")).delete()
         return redirect("tokens")
     if request.method == "POST":
         secret = create_token(
