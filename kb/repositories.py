@@ -121,7 +121,7 @@ class _Reader:
         history = self.history
         for kind, commit, fact, words in changes:
             held = history.held_by(commit)
-            firsts, is_sure = history.first_releases(held), not fact or fact.state == "confirmed"
+            firsts, is_sure = history.first_releases(commit), not fact or fact.state == "confirmed"
             told = f"{commit.hash[:12]} ({commit.subject})"
             detail = {"subject": commit.subject, "date": commit.date, "released": bool(firsts)}
             url = self._url(commit)

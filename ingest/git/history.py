@@ -119,15 +119,15 @@ class History:
     def is_on_main(self, commit: Commit) -> bool:
         return bool(commit.held_by & _MAIN)
 
-    def first_releases(self, held_by: int) -> list[Version]:
-        """The first of each release line, up to the one from which all later releases hold it."""
-        firsts = []
+    def first_releases(self, commit: Commit) -> list[Version]:
+        """The first of each release line, up to the one that has the commit itself and hands it on."""
+        firsts, held_by = [], self.held_by(commit)
         everything = (2 << len(self.releases)) - 1
         holding = (pair for pair in enumerate(self.releases) if held_by & (2 << pair[0]))
         for _, line in groupby(holding, lambda pair: pair[1].line):
             place, version = next(line)
             firsts.append(version)
-            if held_by >> (place + 1) == everything >> (place + 1):
+            if commit.held_by & (2 << place) and held_by >> (place + 1) == everything >> (place + 1):
                 break
         return firsts[:20]
 

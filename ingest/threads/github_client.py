@@ -1,6 +1,6 @@
 """Reads from GitHub's REST API: pages, redirects, rate limits and dropped connections."""
 
-import time
+from time import sleep, time
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -78,7 +78,7 @@ class GitHub:
 
     def _wait(self, seconds: float, reason: str) -> None:
         self.tell(f"{reason}; waiting {seconds:.0f} s")
-        time.sleep(min(seconds, _LONGEST_WAIT))
+        sleep(min(seconds, _LONGEST_WAIT))
 
 
 def _rate_limit_wait(reply: httpx.Response) -> float | None:
@@ -88,7 +88,7 @@ def _rate_limit_wait(reply: httpx.Response) -> float | None:
     if headers.get("retry-after", "").isdecimal():
         return int(headers["retry-after"])
     if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdecimal():
-        return max(0, int(headers["x-ratelimit-reset"]) - time.time()) + 1
+        return max(0, int(headers["x-ratelimit-reset"]) - time()) + 1
     return 60 if reply.status_code == 429 or "rate limit" in reply.text.lower() else None
 
 

@@ -58,9 +58,7 @@ def rank_bugs(
         is_exact = exact_only or degraded or index >= FULLY_RANKED_CRASHES
         candidates = fetch_candidates(asked, own.words, project_id, exact_only=is_exact, without=without)
         degraded = degraded or candidates.degraded
-        matches = _scored(
-            compare(asked, own, candidates, index), new_bug_signals(asked, text, candidates)
-        )
+        matches = _scored(compare(asked, own, candidates, index), new_bug_signals(asked, text, candidates))
         verdicts.append(_verdict(asked, matches))
         for match in matches:
             # A further crash may be a side effect, so its matches stand back unless they are sure.
