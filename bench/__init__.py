@@ -7,10 +7,12 @@ import tempfile
 
 import django
 
+#: A benchmark's own process never uses them.
+SERVERS = {
+    name: os.environ.pop(name, "") for name in ("DATABASE_URL", "ELASTICSEARCH_URL", "CELERY_BROKER_URL")
+}
 if "CRASHKB_BENCH" not in os.environ:
     os.environ["CRASHKB_BENCH"] = os.environ["CRASHKB_HOME"] = tempfile.mkdtemp(prefix="crashkb-bench-")
     atexit.register(shutil.rmtree, os.environ["CRASHKB_HOME"], ignore_errors=True)
-    for name in ("DATABASE_URL", "ELASTICSEARCH_URL", "CELERY_BROKER_URL"):
-        os.environ.pop(name, None)
 os.environ["DJANGO_SETTINGS_MODULE"] = "kb.settings"
 django.setup()

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bench.replay import Step, labelled_steps, read_lines, read_text
+from bench.synthetic import Stream
 from ingest.submission import Submission
 from ingest.threads import read_file
 from ingest.traces import parse
@@ -19,6 +20,7 @@ def corpora(data: Path) -> dict[str, list[Step]]:
         "rust": _tracker(public, "rust"),
         "llvm": _tracker(public, "llvm"),
         "recorded": _recordings(data / "made" / "recorded.jsonl"),
+        "synthetic": _synthetic(),
     }
 
 
@@ -58,3 +60,16 @@ def _recordings(path: Path) -> list[Step]:
         steps.append(Step(bug, "", False, Submission(first["text"], source=first["id"], group=bug)))
         steps += [Step(bug, case["text"]) for case in others[3:]]
     return steps
+
+
+def _synthetic() -> list[Step]:
+    """A larger site, where a bug is as likely to come back late as soon. The real corpora have neither."""
+    stream = Stream(seed=2)
+    filed = [
+        Step(str(bug), text, False, Submission(text, source=str(number), group=str(bug)))
+        for number, (bug, text) in enumerate(stream.take(15_000))
+    ]
+    stored = {step.label for step in filed}
+    fresh = [(bug, text) for bug, text in stream.take(500) if str(bug) not in stored]
+    again = [(bug, text) for bug, text in stream.questions(300, seen=False) if str(bug) in stored]
+    return [*filed, *(Step(str(bug), text) for bug, text in (*fresh, *again))]

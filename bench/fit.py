@@ -22,7 +22,7 @@ from kb.search.ranking import compare, new_bug_signals
 EARLIER_SHARE = 0.6
 SHRINKAGE = 0.0004
 #: How much each corpus counts. The labels of the two small trackers miss many duplicates.
-IMPORTANCE = {"ubuntu": 1, "apache": 0.7, "recorded": 0.7, "rust": 0.25, "llvm": 0.1}
+IMPORTANCE = {"ubuntu": 1, "apache": 1, "recorded": 0.7, "rust": 0.25, "llvm": 0.1, "synthetic": 0.4}
 Vector = NDArray[np.float64]
 
 

@@ -10,7 +10,8 @@ from django.db import transaction
 from ingest.encoding import decode
 from ingest.submission import Submission
 from ingest.threads.compression import unpacked_chunks
-from kb.filing.preparing import prepare
+from kb.batching import batches
+from kb.filing.preparing import Prepared, prepare
 from kb.filing.storing import store
 from kb.models import Report
 from kb.startup import migrate
@@ -49,12 +50,17 @@ def labelled_steps(path: Path) -> list[Step]:
 def replay(steps: Sequence[Step]) -> Iterator[tuple[Step, int | None]]:
     """Yields each step that asks, with the id of its bug if that is stored. The database is left empty."""
     migrate()
-    bug_ids: dict[str, int] = {}
+    report_ids: dict[str, int] = {}
     with transaction.atomic():
+        waiting: list[tuple[str, Prepared]] = []
         for step in steps:
             if step.ask:
-                yield step, bug_ids.get(step.label)
+                for batch in batches(waiting):
+                    for (label, _), filed in zip(batch, store([each for _, each in batch]), strict=True):
+                        report_ids[label] = filed.report_id
+                waiting.clear()
+                stored = Report.objects.filter(pk=report_ids.get(step.label, 0))
+                yield step, stored.values_list("bug_id", flat=True).first()
             if step.submission:
-                [filed] = store([prepare(step.submission, (), {})])
-                bug_ids[step.label] = Report.objects.values_list("bug_id", flat=True).get(pk=filed.report_id)
+                waiting.append((step.label, prepare(step.submission, (), {})))
         transaction.set_rollback(True)

@@ -28,6 +28,7 @@ _LANGUAGES = (
     ("c", ("c",), r"^(?:#include [<\"]|(?:int|void|struct|typedef) .*[;{)]$)"),
 )
 _SOURCE = {ending: re.compile(sign, re.MULTILINE) for ending, _, sign in _LANGUAGES}
+_ANY_SOURCE = re.compile("|".join(sign for _, _, sign in _LANGUAGES))
 _ENDINGS = "c|cc|cpp|cxx|h|hpp|cu|hip|cl|ll|mlir|rs|go|java|py|js|ts|sh|swift|jl|f90|s|cmake|toml|sql"
 _FILE_NAME = re.compile(
     rf"(?<![\w.-])(?:[\w+-]{{1,60}}\.(?:{_ENDINGS})|CMakeLists\.txt|Makefile|Dockerfile)(?![\w:]*\w|\.\w)"
@@ -68,7 +69,8 @@ def find_repros(posts: Sequence[ReadPost]) -> list[Repro]:
 def find_command(posts: Sequence[ReadPost]) -> str:
     for post in posts[:3]:
         text = "\n".join(block.text for block in post.blocks if block.kind != "quote")[:_LONGEST_TEXT]
-        lines = (line[:2000] for line in re.sub(r" *\\\n\s*", " ", text).replace(" && ", "\n").split("\n"))
+        joined = " ".join(piece.strip() for piece in text.split("\\\n")).replace(" && ", "\n")
+        lines = (line[:2000] for line in joined.split("\n") if "0x0000" not in line and "    #" not in line)
         for found in filter(None, map(_COMMAND.search, lines)):
             if not _NOT_A_TOOL.match(found["command"]):
                 return found["command"].rstrip(".,")
@@ -119,7 +121,7 @@ def _unfenced(lines: Sequence[str]) -> Iterator[tuple[str, str]]:
     lead, start = "", None
     for index, line in enumerate([*lines, "This line ends the last of the files."]):
         bare = line.strip()[:1000]
-        if not bare:
+        if not bare or (start is None and "0x" in bare):
             continue
         is_name = bool(_FILE_NAME.fullmatch(bare.strip("*`:#= ")))
         if start is not None and (is_name or _is_prose(bare)):
@@ -128,7 +130,7 @@ def _unfenced(lines: Sequence[str]) -> Iterator[tuple[str, str]]:
                 yield file
             start, lead = None, ""
         if start is None:
-            if not is_name and (_ending_of(bare) or _FILE_NAME.fullmatch(lead.strip("*`:#= "))):
+            if not is_name and (_ANY_SOURCE.match(bare) or _FILE_NAME.fullmatch(lead.strip("*`:#= "))):
                 start = index
             else:
                 lead = bare

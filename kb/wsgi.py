@@ -1,5 +1,6 @@
 """The site as `crashkb serve` runs it, with its background threads."""
 
+import gc
 import os
 from collections.abc import Iterable
 from tempfile import SpooledTemporaryFile
@@ -16,6 +17,9 @@ from kb.web.uploads import largest_body  # noqa: E402
 from kb.work import background  # noqa: E402
 
 get_resolver().url_patterns  # noqa: B018  (imports the views now, and not in the first request)
+# A lookup makes many short-lived objects, and no cycles worth looking for so often.
+gc.freeze()
+gc.set_threshold(20_000)
 background.start()
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ingest.crash import Crash
@@ -163,16 +164,19 @@ class _Found(NamedTuple):
 class Releases:
     def __init__(self, title: str, crashes: Sequence[Crash], aliases: Sequence[str]) -> None:
         self.crashes, self.aliases = crashes, aliases
-        frames = [frame for crash in crashes[:3] for frame in crash.frames[:100] if not frame.skipped]
-        places = " ".join(f"{frame.function} {frame.file} {frame.module}"[:600] for frame in frames).lower()
-        words = {*_WORD.findall(places), *re.findall("[a-z]{3,}", places)} - ENVIRONMENT - _NOT_A_NAME
-        #: The components that the crash is about.
-        self.involved = {component_of(word, aliases) for word in words} | set(aliases)
         self.title_words = set(_WORD.findall(title.lower())) - _NOT_A_NAME
         self.components: dict[str, str] = {}
         self.last_component: str | None = None
         self.stated: dict[tuple[str | None, str], Claim] = {}
         self.listed: list[Claim] = []
+
+    @cached_property
+    def involved(self) -> set[str]:
+        """The components that the crash is about."""
+        frames = [frame for crash in self.crashes[:3] for frame in crash.frames[:100] if not frame.skipped]
+        places = " ".join(f"{frame.function} {frame.file} {frame.module}"[:600] for frame in frames).lower()
+        words = {*_WORD.findall(places), *re.findall("[a-z]{3,}", places)} - ENVIRONMENT - _NOT_A_NAME
+        return {component_of(word, self.aliases) for word in words} | set(self.aliases)
 
     def read(self, post: ReadPost) -> None:
         for sentence in post.sentences:

@@ -28,7 +28,7 @@ def find_secrets(text: str) -> list[Secret]:
 def redact(text: str) -> str:
     """The text without its secrets. Redacting it again changes nothing."""
     # Removing one secret can set apart another that was joined to it.
-    for _ in range(_MOST_PASSES):
+    for _ in range(_MOST_PASSES if text else 0):
         pieces, kept_from = [], 0
         for start, end, kind in _spans(text):
             pieces += [text[kept_from:start], ANY_USER if kind == "home" else REMOVED]

@@ -87,7 +87,7 @@ def _trampoline(frames: Sequence[Frame], skipped: Sequence[str | None], cuts: di
 def fold_recursion(
     frames: Sequence[Frame], stack: JudgedStack, *, overflowed: bool, may_overflow: bool
 ) -> list[int]:
-    """Skips the repeats of a cycle. If the recursion ran away, returns one frame for each of its functions."""
+    """Skips the repeats of a cycle. If the recursion ran away, returns a frame for each function in it."""
     named = [index for index, frame in enumerate(frames) if frame.function and not stack.skipped[index]]
     names = [frames[index].function for index in named]
     if len(set(names)) == len(names):

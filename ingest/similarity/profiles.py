@@ -28,7 +28,7 @@ _FRAME_LINE = re.compile(
     r'^[ \t>]*+(?:at \S+\(|#\d+ |File "|\d+:? .{0,60}0x[0-9a-f]{6}|frame #).*', re.MULTILINE
 )
 _SOMEONE_WRITES = re.compile(
-    r"\b(?:I|we|We|my|our|this|This|when|When|it|It|but|should|because|after|seems)\b"
+    r"\b(?:I|we|We|my|our|this|This|when|When|it|It|but|should|because|after|seems) [a-z]"
 )
 
 

@@ -37,6 +37,11 @@ class StackComparer:
         self._commonness: dict[int, float] = {}
         self.weights = self._weights(ours)
         self.total = sum(self.weights)
+        # Among few stacks no name is rare, so this signal grows with the site.
+        self.rarities = [
+            max(0, counts.rarity(name) - 3) if short else 0
+            for name, short in zip(ours.names, ours.short_names, strict=True)
+        ]
         self.message = {word: counts.rarity(in_a_stack(word)) for word in ours.message}
 
     def _weights(self, profile: StackProfile) -> list[float]:
@@ -94,6 +99,8 @@ class StackComparer:
             "aligned, as deep as both go": min(
                 1, inner / (sum(self.weights[:depth]) + sum(weights[:depth]) + 1)
             ),
+            "aligned, squared": (sum(earned) / total) ** 2,
+            "rare shared names": min(3, sum(self.rarities[i] for i, j in pairs if i < 10 and j < 12) / 15),
             "weight of shared names": math.log1p(sum(named)) / 2,
             "innermost run": math.log1p(sum(map(bool, ours.short_names[:run]))) / 2,
             "same lines": sum(lines) / (len(lines) + 1),

@@ -39,7 +39,7 @@ def rejoin_hard_wraps(lines: list[str], prefix: re.Pattern[str] | None = None) -
 
 
 def _is_tail(line: str, head: str) -> bool:
-    if line.startswith(("    ", "\t", "#")) or not line:
+    if line.startswith(("    ", "\t", "#", " #", "  frame #")) or not line:
         return False
     # The end of a cut line may look like a frame itself, as `lib.so(f+0x1)[0x2]` does.
     return not starts_stack(line) and (_can_continue(line) or not starts_frame(head))

@@ -1,5 +1,6 @@
 """Opens the local knowledge base for a command."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ def local_site(*, migrate: bool = True) -> Iterator[None]:
     from django.db import DatabaseError
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kb.settings")
+    gc.set_threshold(20_000)
     try:
         django.setup()
         from kb import startup

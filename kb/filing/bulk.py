@@ -1,5 +1,6 @@
 """Files a stream of submissions: other processes read them, while this one stores them."""
 
+import gc
 import multiprocessing
 import os
 import threading
@@ -67,6 +68,7 @@ def _prepare_in_reader(
     batch: list[Item], rules: Sequence[Rule], aliases: Mapping[str, list[str]]
 ) -> list[Prepared | InputError]:
     if threading.active_count() == 1:
+        gc.set_threshold(20_000)
         threading.Thread(target=_end_with_parent, daemon=True).start()
     return _prepare_all(batch, rules, aliases)
 

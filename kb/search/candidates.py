@@ -1,5 +1,6 @@
 """Fetches the stacks and words that are worth comparing with a paste."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -9,7 +10,7 @@ from ingest.crash import Crash
 from ingest.similarity import profiles
 from ingest.similarity.profiles import ProseProfile, StackProfile
 from ingest.similarity.terms import ALL_PROSE, ALL_STACKS, Counts, in_a_stack
-from kb.database import placeholders, rows, rows_for_each
+from kb.database import placeholders, rows
 from kb.search.counts import read_counts
 from kb.search.index import IndexUnavailable, Query, current_index
 
@@ -20,6 +21,7 @@ BY_STACK, BY_WORDS, BY_SIGNATURE = 50, 20, 20
 #: Among more stacks than this, a stack that was seen before is answered without the index.
 MANY_STACKS = 5000
 _COLUMNS = "s.id, s.bug_id, s.digest, s.signature_id, s.is_prose, s.profile"
+Row = tuple[int, int, str, str | None, bool, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,53 +70,53 @@ def fetch_candidates(
     without: int | None = None,
 ) -> Candidates:
     terms = [*words, *(asked.profile.terms() if asked else map(in_a_stack, words))]
-    counts = read_counts(terms)
-    found = [row for row in _exact(asked, project_id) if row[1] != without] if asked else []
-    is_seen = asked and profiles.is_specific(asked.crash) and any(row[2] == asked.digest for row in found)
-    degraded = False
-    stack_ids: list[int] = []
-    if not exact_only and not (is_seen and counts.get(ALL_STACKS, 0) > MANY_STACKS):
+    counts, degraded = read_counts(terms), False
+    found = [row for row in _exact(asked, "digest", project_id) if row[1] != without]
+    is_seen = asked and found and profiles.is_specific(asked.crash)
+    if not (is_seen and counts.get(ALL_STACKS, 0) > MANY_STACKS):
+        found += _exact(asked, "signature_id", project_id)
         try:
-            results = current_index().search(_queries(asked, words, Counts(counts), project_id))
-            stack_ids = [stack_id for result in results for stack_id in result]
+            queries = [] if exact_only else _queries(asked, words, Counts(counts), project_id)
+            found += _stacks("id", [each for result in current_index().search(queries) for each in result])
         except IndexUnavailable:
             degraded = True
-        found += rows(f"SELECT {_COLUMNS} FROM kb_stack s WHERE id IN ({placeholders(stack_ids)})", stack_ids)
-    found = [row for row in found if row[1] != without]
-    bug_ids = list({row[1] for row in found})
-    leading = (
-        f"SELECT {_COLUMNS} FROM kb_stack s WHERE bug_id IN ({placeholders(bug_ids)}) AND is_leading = %s"
-    )
-    bugs: dict[int, Candidate] = {}
-    distinct = {row[0]: row for row in (*found, *rows(leading, [*bug_ids, True]))}
-    for stack_id, bug_id, digest, fingerprint, is_prose, packed in sorted(distinct.values()):
-        candidate = bugs.setdefault(bug_id, Candidate())
-        if is_prose:
-            candidate.prose.append(ProseProfile(*orjson.loads(packed)))
-        else:
-            candidate.stacks.append(
-                StoredStack(stack_id, digest, fingerprint, StackProfile(*orjson.loads(packed)))
-            )
-    last_reports = f"SELECT id, last_report, (SELECT max(id) FROM kb_report) FROM kb_bug WHERE id IN ({placeholders(bug_ids)})"
-    for bug_id, last, newest in rows(last_reports, bug_ids):
-        bugs[bug_id].quiet = (newest - last + 10) / (newest + 10)
+        found += _stacks("is_leading = TRUE AND bug_id", list({row[1] for row in found}))
+    bugs = _by_bug({row[0]: row for row in found if row[1] != without}.values())
     names = {name for each in bugs.values() for stack in each.stacks for name in stack.profile.names}
     if asked and (unread := names - counts.keys()):
         counts |= read_counts(unread)
     return Candidates(bugs, Counts(counts), degraded)
 
 
-def _exact(asked: Asked, project_id: int | None) -> list[tuple[int, int, str, str | None, bool, str]]:
+def _stacks(column: str, keys: Sequence[int]) -> list[Row]:
+    return rows(f"SELECT {_COLUMNS} FROM kb_stack s WHERE {column} IN ({placeholders(keys)})", keys)
+
+
+def _by_bug(found: Iterable[Row]) -> dict[int, Candidate]:
+    bugs: dict[int, Candidate] = defaultdict(Candidate)
+    for stack_id, bug_id, digest, fingerprint, is_prose, packed in sorted(found):
+        values = orjson.loads(packed)
+        if is_prose:
+            bugs[bug_id].prose.append(ProseProfile(*values))
+        else:
+            bugs[bug_id].stacks.append(StoredStack(stack_id, digest, fingerprint, StackProfile(*values)))
+    select = "SELECT id, last_report, (SELECT max(id) FROM kb_report) FROM kb_bug"
+    for bug_id, last, newest in rows(f"{select} WHERE id IN ({placeholders(list(bugs))})", list(bugs)):
+        bugs[bug_id].quiet = (newest - last + 10) / (newest + 10)
+    return dict(bugs)
+
+
+def _exact(asked: Asked | None, column: str, project_id: int | None) -> list[Row]:
     """From the database, so a report is found by its fingerprint as soon as it is filed."""
+    if not asked:
+        return []
     scope = (
         "" if project_id is None else f"JOIN kb_bug b ON b.id = s.bug_id AND b.project_id = {project_id:d}"
     )
-    select = (
-        f"SELECT {_COLUMNS} FROM kb_stack s {scope} WHERE s.{{}} = %s ORDER BY s.bug_id LIMIT {BY_SIGNATURE}"
+    return rows(
+        f"SELECT {_COLUMNS} FROM kb_stack s {scope} WHERE s.{column} = %s ORDER BY s.bug_id LIMIT {BY_SIGNATURE}",
+        [asked.digest if column == "digest" else asked.crash.fingerprint],
     )
-    same_stack = rows_for_each(select.format("digest"), [asked.digest])
-    fingerprints = [asked.crash.fingerprint] if asked.crash.fingerprint else []
-    return [*same_stack, *rows_for_each(select.format("signature_id"), fingerprints)]
 
 
 def _queries(

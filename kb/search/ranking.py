@@ -94,6 +94,8 @@ def compare(asked: Asked | None, ours: ProseProfile, candidates: Candidates, ind
         if asked and not any(each.profile.names for each in candidate.stacks):
             signals["words of a bug with no stack"] = signals.get("words covered", 0)
         signals["recent"] = min(-math.log(candidate.quiet), 6) / 3
+        # One assertion or exception is hit by many bugs in turn, so there time tells more.
+        signals["recent, with a statement"] = signals["recent"] if asked and asked.profile.statement else 0
         matches.append(Match(bug_id, index if is_by_stack else None, 0, signals, stack))
     # How long a text is decides its cosine as much as its subject does, so each is set beside the best.
     for name in ("words", "written words"):
@@ -159,6 +161,6 @@ def _has_evidence(asked: Asked, match: Match) -> bool:
     """Shared outer frames, a generic assertion or words alone are never enough."""
     signals = match.signals
     if signals.get("same innermost address") and signals.get("address bits", 0) > 0.5:
-        return len(asked.profile.names) > 2
+        return len(asked.profile.names) > 2 and not signals.get("other site")
     is_at_site = signals.get("same signature") or signals.get("site in the other stack")
     return bool(asked.profile.is_telling and is_at_site and not signals.get("other statement"))

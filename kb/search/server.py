@@ -70,10 +70,8 @@ class ServerIndex:
         self._write(lines, index, harmless=(409,))
 
     def remove(self, stack_ids: Sequence[int]) -> None:
-        # The higher version keeps a late retry of `put` from bringing the document back.
-        lines = [
-            {"delete": {"_id": each, "version": 2, "version_type": "external_gte"}} for each in stack_ids
-        ]
+        # With a version of its own, a delete would create the index if that were missing.
+        lines = [{"delete": {"_id": each}} for each in stack_ids]
         self._write(lines, None, harmless=(404, 409))
 
     def _write(self, lines: list[dict[str, Any]], index: str | None, harmless: tuple[int, ...]) -> None:

@@ -54,7 +54,7 @@ def test_lookup_answers_for_each_crash_and_exits_by_its_verdict(site):
     assert site.run("lookup", "--markdown", input=lldb()).stdout.startswith(f"### {STACK[0]}")
     assert site.run("lookup", "--reply", input=lldb()).stdout.startswith(f"Duplicate of {address(1)}")
     assert (
-        json.loads(site.run("lookup", "--json", input=gdb(OTHER_STACK), status=1).stdout)["verdict"]
+        json.loads(site.run("lookup", "--json", input=lldb(OTHER_STACK), status=1).stdout)["verdict"]
         == "unknown"
     )
     assert "empty" in site.run("lookup", input="", status=2).stderr
