@@ -88,7 +88,7 @@ def component_of(name: str, aliases: Sequence[str] = ()) -> str:
 
 def banners(text: str) -> Iterator[tuple[str, str, str]]:
     """The name, the version and the words, for each banner."""
-    if "ersion" in text or "rustc" in text or "Node" in text or "(GCC)" in text:
+    if "ersion" in text or "rustc" in text or "Node.js" in text or "(GCC)" in text:
         for found in _BANNER.finditer(text, 0, _LONGEST_TEXT):
             yield found["name"] or found["tool"], found["version"] or found["number"], found[0].strip()
 

@@ -151,6 +151,7 @@ _LABEL = re.compile(r"regression[:/ -]+(\d+(?:\.\d+)*)")
 _LISTED = re.compile(
     rf"^[\s*|-]{{0,8}}([A-Za-z][\w+-]{{1,40}})(?: [Vv]ersion)?[\s:=|]{{1,12}}v?({VERSION})", re.MULTILINE
 )
+_DOTTED = re.compile(r"\.[\dx]")
 _WORD = re.compile(r"[a-z][a-z0-9+-]+")
 
 
@@ -182,7 +183,7 @@ class Releases:
         for sentence in post.sentences:
             if any(map(str.isdigit, sentence.text)):
                 self._read_sentence(sentence)
-        if post.index == 0:
+        if post.index == 0 and any(_DOTTED.search(block.text) for block in post.blocks):
             self._read_listings(post)
 
     def _is_involved(self, name: str) -> bool:
