@@ -1,0 +1,69 @@
+"""What this release stores still opens, and what it offers is still offered."""
+
+import json
+import lzma
+
+import click
+import pytest
+
+from kb.api.routes import api
+from kb.cli import commands
+from tests.samples import DATA, gdb
+
+RELEASED = DATA / "released"
+
+
+def offered():
+    """A line for each route, parameter, field, value, command and option."""
+
+    def leaves(value, path):
+        if isinstance(value, dict):
+            for name, each in value.items():
+                if path.endswith("properties") or name not in ("description", "title", "summary", "operationId", "examples", "tags"):
+                    yield from leaves(each, f"{path} {name}")
+        elif isinstance(value, list):
+            for each in value:
+                yield from leaves(each, f"{path} {each['name']}" if path.endswith("parameters") else path)
+        else:
+            yield f"{path} = {value}"
+
+    yield from leaves(json.loads(json.dumps(api.get_openapi_schema())), "api")
+    for name in commands.list_commands(None):
+        yield f"crashkb {name}"
+        for parameter in commands.get_command(None, name).params:
+            kind = "argument" if isinstance(parameter, click.Argument) else "option"
+            yield from (f"crashkb {name} {kind} {each}" for each in parameter.opts)
+
+
+def test_nothing_that_was_offered_is_taken_away():
+    released = set((RELEASED / "offered.txt").read_text().splitlines())
+    assert "crashkb lookup option --have" in released
+    assert released - set(offered()) == set()
+
+
+@pytest.mark.parametrize("way", ["database", "export"])
+def test_what_was_stored_opens_whole(site, way):
+    if way == "export":
+        site.run("restore", RELEASED / "export-1.jsonl.gz")
+    else:
+        site.home.mkdir()
+        (site.home / "crashkb.sqlite3").write_bytes(lzma.decompress((RELEASED / "database-1.sqlite3.xz").read_bytes()))
+    client = site.serve()
+    for path, expected in json.loads((RELEASED / "answers-1.json").read_text()).items():
+        assert_holds(json.loads(client.get(path).text.replace(site.url, "")), expected)
+    answer = client.post("/lookup", json={"text": gdb()}).json()
+    assert (answer["verdict"], answer["crashes"][0]["site"]) == ("known", "fern::Page::layout")
+    if way == "export":
+        assert client.get(answer["matches"][0]["bug"]["repros"][0]["url"]).content == b"int x;"
+
+
+def assert_holds(actual, expected):
+    """Fields may have been added since."""
+    if isinstance(expected, dict):
+        for name, value in expected.items():
+            assert_holds(actual[name], value)
+    elif isinstance(expected, list):
+        for own, value in zip(actual, expected, strict=True):
+            assert_holds(own, value)
+    else:
+        assert actual == expected
