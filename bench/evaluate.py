@@ -60,7 +60,7 @@ class Bm25:
 
 
 class Fast:
-    """Rodrigues, Aloise and Fernandes's linear-time alignment: matches earn their weight, and gaps cost theirs."""
+    """A linear-time alignment: matched frames earn their weight, and the others cost theirs."""
 
     POSITION, COMMONNESS, DISTANCE = 0.7, 4, 0.7
 

@@ -108,7 +108,8 @@ def report(name: str, lookups: list[Lookup], names: list[str], weights: Vector) 
     ]
     calibration = "  ".join(f"{sum(band)}/{len(band)}" for band in bands)
     first, five = (np.mean([rank < depth for rank in ranks]) for depth in (1, 5))
-    return f"{name:10}{len(ranks):5} duplicates  first {first:.3f}  first five {five:.3f}  right by fifths of score {calibration}"
+    figures = f"first {first:.3f}  first five {five:.3f}  right, by fifths of score from 0.2: {calibration}"
+    return f"{name:10}{len(ranks):5} duplicates  {figures}"
 
 
 def main() -> None:

@@ -13,21 +13,31 @@ def _frames(count: int, name: Callable[[int], str]) -> str:
     return "".join(f"#{n}  0x0000555555{n:06x} in {name(n)} (x=1) at a.cc:{n}\n" for n in range(count))
 
 
+def _blanks(size: int) -> str:
+    return _frames(3, lambda n: "a" + " " * 9000 * size + "b") + (" " * 50_000 + "\n" * 20_000) * size
+
+
+def _logged_crash(number: int) -> str:
+    return "compiling\n" * 20 + _frames(12, lambda n: f"a::f{number}_{n}")
+
+
+def _comment(number: int) -> str:
+    return (
+        f"user commented 2 days ago\nIt crashes with fern 1.{number}. "
+        f"Try `--flag{number}`, or see #{number + 1}. Fixed by {number:06x}a.\n"
+    )
+
+
 #: Each takes 1 for the smaller input and 10 for the larger.
 INPUTS: dict[str, Callable[[int], str]] = {
     "deep recursion": lambda size: _frames(5000 * size, lambda n: f"p::f{n % 3}"),
     "one huge line": lambda size: "#0 0x00005555 in f (s=" + "word, " * 100_000 * size,
     "one huge word": lambda size: "a" * 500_000 * size,
-    "thousands of <": lambda size: _frames(3, lambda n: "a" + "<" * 5000 * size) + "<" * 50_000 * size,
-    "long runs of blanks": lambda size: _frames(3, lambda n: "a" + " " * 9000 * size + "b") + (" " * 50_000 + "\n" * 20_000) * size,
-    "a log with 1,000 crashes": lambda size: "".join(
-        "compiling\n" * 20 + _frames(12, lambda n, k=k: f"a::f{k}_{n}") for k in range(100 * size)  # type: ignore[misc]
-    ),
-    "a thread with 5,000 comments": lambda size: "Title\n" + "".join(
-        f"user commented 2 days ago\nIt crashes with fern 1.{n}. Try `--flag{n}`, or see #{n + 1}. Fixed by {n:06x}a.\n"
-        for n in range(500 * size)
-    ),
-}  # fmt: skip
+    "thousands of `<`": lambda size: _frames(3, lambda n: "a" + "<" * 5000 * size) + "<" * 50_000 * size,
+    "long runs of blanks": _blanks,
+    "a log with 1,000 crashes": lambda size: "".join(map(_logged_crash, range(100 * size))),
+    "a thread with 5,000 comments": lambda size: "Title\n" + "".join(map(_comment, range(500 * size))),
+}
 
 
 def cost(text: str) -> tuple[float, float]:
@@ -47,10 +57,8 @@ def main() -> None:
     cost(_frames(3, str))
     for name, make in INPUTS.items():
         (seconds, memory), (more_seconds, more_memory) = cost(make(1)), cost(make(10))
-        print(
-            f"| {name} | {len(make(10)) / 2**20:.1f} | {seconds:.2f} → {more_seconds:.2f} | {memory:.1f} → {more_memory:.1f} |",
-            flush=True,
-        )
+        growth = f"{seconds:.2f} → {more_seconds:.2f} | {memory:.1f} → {more_memory:.1f}"
+        print(f"| {name} | {len(make(10)) / 2**20:.1f} | {growth} |", flush=True)
 
 
 if __name__ == "__main__":

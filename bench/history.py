@@ -58,9 +58,8 @@ def main() -> None:
     for run in ("first", "again"):
         started = time.monotonic()
         refresh_repository(tie_repository(str(folder), "fern"))
-        print(
-            f"{run}: {time.monotonic() - started:.0f} s, {Fact.objects.filter(kind='fixed_in').count()} first releases"
-        )
+        releases = Fact.objects.filter(kind="fixed_in").count()
+        print(f"{run}: {time.monotonic() - started:.0f} s, {releases} first releases")
 
 
 if __name__ == "__main__":

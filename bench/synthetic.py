@@ -6,11 +6,10 @@ from functools import cache
 from itertools import accumulate
 from zlib import crc32
 
-_VERBS = "get set visit emit fold lower parse build check find insert erase merge split load store run scan".split()
-_NOUNS = (
-    "Node Type Value Block Loop Range Scope Decl Expr Frame Slot Graph Table Page Row Token Edge Region Shape "
-    "Kernel Buffer Stream Layout Symbol Module Vector Field Index Cache Queue"
-).split()
+_VERBS = """get set visit emit fold lower parse build check find insert erase merge split load store run
+scan""".split()
+_NOUNS = """Node Type Value Block Loop Range Scope Decl Expr Frame Slot Graph Table Page Row Token Edge Region
+Shape Kernel Buffer Stream Layout Symbol Module Vector Field Index Cache Queue""".split()
 _SPACES = ["wren", "loom", "fern", "moss", "sedge", "tarn", "kite", "reed"]
 FUNCTIONS = 200_000
 #: The shares of the very common crashes.

@@ -8,8 +8,10 @@ from django.db import connection
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from ingest.versions import covers
 from kb.database import placeholders, rows
 from kb.models import Bug, Fact, Project, Report, Signature, Stack, Suggestion
+from kb.models.fields import storable
 from kb.search.lookup import bugs_with_words, project_id
 
 ORDERS = {"recent": ("-last_seen", "-id"), "count": ("-report_count", "-id")}
@@ -36,11 +38,15 @@ def find_bugs(
     if project:
         bugs = bugs.filter(project_id=project_id(project))
     if version.strip():
-        facts = Fact.objects.filter(kind="affected", value__contains=version.strip()).exclude(
-            decision="rejected"
-        )
-        bugs = bugs.filter(pk__in=facts.values("bug_id"))
-    wanted = {"status": status, "kind": kind, "has_workaround": workaround}
+        facts = Fact.objects.filter(kind="affected").exclude(decision="rejected")
+        named = facts.values_list("value", flat=True).distinct()
+        covering = [
+            value
+            for value in named
+            if covers(value, version) or (value[0].isdigit() and covers(version, value))
+        ]
+        bugs = bugs.filter(pk__in=facts.filter(value__in=covering).values("bug_id"))
+    wanted = {"status": storable(status), "kind": storable(kind), "has_workaround": workaround}
     bugs = bugs.filter(**{name: value for name, value in wanted.items() if value})
     return bugs.prefetch_related("project").defer("git_claims").order_by(*ORDERS.get(sort, ORDERS["recent"]))
 

@@ -7,7 +7,7 @@ from django.db.models import Count, Max, Min, Q
 from kb.batching import batches
 from kb.facts import FactSheet, listed_facts, save_sheets
 from kb.models import Bug, Change, Distinction, Fact, Report, Repro, Suggestion, User
-from kb.search.stacks import rebuild_stacks
+from kb.search.stacks import add_stacks_of, rebuild_stacks
 
 _STATUS_FIELDS = ["status", "has_workaround"]
 
@@ -45,6 +45,11 @@ def settle_status(bug: Bug, reports: Sequence[tuple[bool, str, str]]) -> None:
 
 def refresh_bug(bug: Bug) -> None:
     """After its reports changed in any way but by one more."""
+    _refresh_totals(bug)
+    rebuild_stacks([bug.pk])
+
+
+def _refresh_totals(bug: Bug) -> None:
     totals = bug.reports.aggregate(
         count=Count("id"), first=Min("created_at"), last=Max("created_at"), newest=Max("id")
     )
@@ -57,7 +62,6 @@ def refresh_bug(bug: Bug) -> None:
     bug.save()
     if first:
         refresh_facts(bug)
-    rebuild_stacks([bug.pk])
 
 
 def move_reports(report_ids: Collection[int], target: Bug, *, by_person: bool = False) -> None:
@@ -86,7 +90,10 @@ def join(source: Bug, target: Bug, user: User | None) -> Change:
     source.merged_into, target.git_claims = target, [*target.git_claims, *source.git_claims]
     for bug in (source, target):
         bug.revision += 1
-        refresh_bug(bug)
+        _refresh_totals(bug)
+    # The target may have 50,000 reports, and loses no stack.
+    rebuild_stacks([source.pk])
+    add_stacks_of(report_ids)
     summary = f"Merged bug {source.pk} into bug {target.pk}"
     return Change.objects.create(
         bug=target, other=source, user=user, action="merge", summary=summary, before=before

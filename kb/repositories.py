@@ -97,7 +97,7 @@ class _Reader:
         return mark + number if is_ours else ref
 
     def _changes(self, bug_id: int) -> Iterator[tuple[str, Commit, Fact | None, str]]:
-        """The kind, the commit, and either the fact that names it or the words with which it closes the issue."""
+        """The kind, the commit, and the fact that names it or else its words that close the issue."""
         rejected = set()
         for fact in self.facts[bug_id]:
             commit = self.history.find(self._own(fact.value, bug_id))

@@ -25,6 +25,7 @@ urlpatterns = [
     path("signatures/<str:fingerprint>/", browse.show_signature, name="signature"),
     path("projects/", browse.list_projects, name="projects"),
     path("projects/<str:slug>/", browse.show_project, name="project"),
+    path("projects/<str:slug>/aliases/", curate.set_aliases, name="aliases"),
     path("tokens/", tokens.manage_tokens, name="tokens"),
     path("staff/", staff.show_status, name="status"),
     path("staff/sources/", staff.manage_sources, name="sources"),

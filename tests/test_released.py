@@ -19,7 +19,14 @@ def offered():
     def leaves(value, path):
         if isinstance(value, dict):
             for name, each in value.items():
-                if path.endswith("properties") or name not in ("description", "title", "summary", "operationId", "examples", "tags"):
+                if path.endswith("properties") or name not in (
+                    "description",
+                    "title",
+                    "summary",
+                    "operationId",
+                    "examples",
+                    "tags",
+                ):
                     yield from leaves(each, f"{path} {name}")
         elif isinstance(value, list):
             for each in value:
@@ -47,7 +54,9 @@ def test_what_was_stored_opens_whole(site, way):
         site.run("restore", RELEASED / "export-1.jsonl.gz")
     else:
         site.home.mkdir()
-        (site.home / "crashkb.sqlite3").write_bytes(lzma.decompress((RELEASED / "database-1.sqlite3.xz").read_bytes()))
+        (site.home / "crashkb.sqlite3").write_bytes(
+            lzma.decompress((RELEASED / "database-1.sqlite3.xz").read_bytes())
+        )
     client = site.serve()
     for path, expected in json.loads((RELEASED / "answers-1.json").read_text()).items():
         assert_holds(json.loads(client.get(path).text.replace(site.url, "")), expected)

@@ -15,7 +15,7 @@ _CUES = (
     """)),
     (0.75, phrases(r"""
         (?:the|this) (?:problem|issue|bug|cause|reason|trouble) (?:here |for this |with this )?(?:is|was|seems to be|appears to be),? (?:that|because|we|when|in|with|the)
-        (?:<bug>|this|it|that) <gap>(?:is|was|be|being) <gap>(?:caused by|due to|a result of) (?!§)\S+|(?:this|that|it) (?:is|was) because
+        (?:<bug>|this|it) <gap>(?:is|was|be|being) <gap>(?:caused by|due to|a result of) (?!§)\S+|(?:this|that|it) (?:is|was) because
         (?:happens|happening|occurs|crashes|fails|arises|asserts|hangs|fires|triggers) (?:\w+ ){0,4}?because
         what (?:happens|is happening|is going on|goes wrong)(?: here)? is|turns out|turned out|stems from|boils down to
         (?:introduced|caused) by §: \w+
@@ -27,9 +27,13 @@ _CUES = (
     """)),
 )  # fmt: skip
 _NO_EXPLANATION = phrases(r"""
+    (?:goes|dates) back|started in|regression(?! (?:was|is))|work(?:s|ing) (?:fine|now|for me)|whatever|not a \w+ issue$
     duplicate of|dupe?|closing|same (?:issue|bug|problem|root)|(?:is|was|been|be) (?:\w+ )?fixed|my guess|no idea|not know|unknown
     (?:determine|find|investigate|learn|identify) <words>root cause|can (?:not )?repro\w*|thanks?|sorry|still (?:there|present)
 """)
+_MECHANISM = re.compile(
+    r"`\w|\w::\w|\w\(\)|[a-z][A-Z]\w|[a-z]_[a-z]|\b(?:pointer|null|free[sd]|race|mutat|overflow|uninitiali|bounds|element|list)"
+)
 _CARRIES_ON = re.compile(r"(?:So|This|That|Then|Thus|Hence|Therefore|As a result|When|Because|However|But)\b")
 
 
@@ -54,6 +58,9 @@ def _weight(sentence: Sentence) -> float:
     is_under_heading = sentence.heading in ("root cause", "cause", "root cause analysis", "analysis")
     weight = 0.85 if is_under_heading else next((weight for weight, cue in _CUES if cue.search(gist)), 0)
     if not weight or _NO_EXPLANATION.search(gist) or wording.ELSEWHERE.match(gist):
+        return 0
+    # An impression explains something only if it names code, or says what goes wrong.
+    if (weight <= 0.5 and not _MECHANISM.search(sentence.text)) or sentence.text.endswith(":"):
         return 0
     weight -= 0.2 if wording.GUESS.search(gist) or wording.CONDITION.match(gist) else 0
     weight -= 0.1 if sentence.post.index == 0 and not is_under_heading else 0

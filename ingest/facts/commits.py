@@ -175,7 +175,7 @@ class Changes:
         topic, gist = self.topic, clause.gist
         if not topic or wording.ELSEWHERE.search(gist) or wording.CONDITION.search(gist):
             return
-        is_near = 0 < sentence.post.index - topic.sentence.post.index <= 2
+        is_near = sentence.post.index - topic.sentence.post.index == 1
         if _REVERTED_IT.search(gist) or _DROPPED_IT.search(gist) or (is_near and _did_not_help(gist, topic)):
             self._rule_out(sentence)
         elif topic.role == "proposed" and topic.weight >= 0.4 and not _is_unsure(gist):

@@ -131,7 +131,8 @@ _NUMBERED_THING = frozenset(
 )
 _FIXED_IN = phrases(r"""
     (?:fixed|resolved|solved|addressed) <gap>(?:in|with|by|as of|since|for|from) <gap>¶
-    (?:fix|it|this|§|patch) <words>(?:ships|shipped|released|included|available|landed|part|out|is|backported) (?:in|with|of|to) <gap>¶
+    (?:fix|it|this|§|patch) <words>(?:ships|shipped|released|included|landed|backported) (?:in|with|to) <gap>¶
+    (?:fix|§|patch) <gap>(?:available in|part of|out in|is in) <gap>¶
     ¶ <words>(?:contains|includes|has|have|carries|ships|with) (?:the|this|a|that) fix|¶ <gap>(?:fixes|fixed|resolves|solves) (?:it|this|the)
 """)
 _SINCE = re.compile(
@@ -142,7 +143,7 @@ _BEFORE = re.compile(r"(?:before|prior to|older than|earlier than|pre-) ?$")
 _ONWARDS = re.compile(r" (?:(?:and|or) (?:later|newer|above|up|higher)|onwards?)")
 _BACKWARDS = re.compile(r" (?:and|or) (?:earlier|older|below|before)")
 _NO_STATEMENT = phrases(
-    r"requir\w+|[<>]=? ?\S*¶|support\w*|milestone|backport\w*|cherry-pick\w*|refuse|install\w* fail\w*"
+    r"requir\w+|[<>]=? ?\S*¶|support\w*|milestone|backport\w*|cherry-pick\w*|refuse|between|compared (?:to|with)|try(?:ing)?(?! (?:to|it))|make sure|mentioned|install\w* fail\w*"
 )
 _PARTS = re.compile(
     r",? and (?=(?:has|is|was|it|now|then|works|crashes|fails)\b)|, (?=(?:not|works|crashes|fails|fine)\b)"
@@ -151,6 +152,7 @@ _LABEL = re.compile(r"regression[:/ -]+(\d+(?:\.\d+)*)")
 _LISTED = re.compile(
     rf"^[\s*|-]{{0,8}}([A-Za-z][\w+-]{{1,40}})(?: [Vv]ersion)?[\s:=|]{{1,12}}v?({VERSION})", re.MULTILINE
 )
+_NEAR = re.compile(r"(?:(?<!\S)\S{1,80} ){0,8}\S{0,20}¶\S*(?: \S+){0,8}")
 _DOTTED = re.compile(r"\.[\dx]")
 _WORD = re.compile(r"[a-z][a-z0-9+-]+")
 
@@ -193,21 +195,34 @@ class Releases:
         for found in list(_MENTION.finditer(gist))[:12]:
             name, version = found["name"], found["version"]
             start = found.start("version") if name in _NOT_A_NAME else found.start()
-            name = None if name in _NOT_A_NAME else name
-            is_known = bool(name and (self._is_involved(name) or name in self.components.values()))
-            if name in _NUMBERED_THING or (name in ENVIRONMENT and name not in self.aliases):
-                continue
-            is_titled = name in self.title_words and name not in ("bug", "issue", "error")
-            if "." not in version and not (
-                is_known and component_of(name or "") in ("llvm", "rocm", *self.aliases)
-            ):
-                continue
-            if name and not is_known and not is_titled and self.last_component and version.count(".") < 2:
-                continue
-            if name:
-                self.last_component = self.components[version] = component_of(name, self.aliases)
-            component = self.components.get(version) or self.last_component or next(iter(self.aliases), None)
-            yield _Found(component, version, f"{gist[:start]}¶{gist[found.end('version') :]}")
+            is_named = name and name not in _NOT_A_NAME
+            if self._is_ours(name, version) if is_named else self._may_be_ours(version, gist[:start]):
+                if is_named:
+                    self.last_component = self.components[version] = component_of(name, self.aliases)
+                component = (
+                    self.components.get(version) or self.last_component or next(iter(self.aliases), None)
+                )
+                yield _Found(component, version, f"{gist[:start]}¶{gist[found.end('version') :]}")
+
+    def _is_ours(self, name: str, version: str) -> bool:
+        if name in _NUMBERED_THING or (name in ENVIRONMENT and name not in self.aliases):
+            return False
+        is_known = self._is_involved(name) or component_of(name, self.aliases) in self.components.values()
+        if "." not in version:
+            return is_known and component_of(name) in ("llvm", "rocm", *self.aliases)
+        # Where nothing names the project, the first component that the reporter names is taken for it.
+        return is_known or not (self.components or self.listed or self.stated)
+
+    def _may_be_ours(self, version: str, before: str) -> bool:
+        """A number with no name must be near a version that had one, and not follow another component."""
+        if version in self.components:
+            return True
+        if "." not in version or ENVIRONMENT.intersection(_WORD.findall(before)).difference(self.aliases):
+            return False
+        named = [*self.components, *(claim.value for claim in self.listed)]
+        majors = [int(each.partition(".")[0]) for each in named[:50]]
+        major = int(version.partition(".")[0])
+        return any(abs(major - each) <= 1 for each in majors) if majors else major < 30
 
     def _read_sentence(self, sentence: Sentence) -> None:
         last: wording.Outcome | None = None
@@ -218,7 +233,11 @@ class Releases:
                     outcome = "works" if last == "fails" else "fails"
                 last = outcome or last
                 for found in self._versions(part):
-                    self._judge(found, outcome, clause, sentence)
+                    # In a long clause, words far from the version are about something else.
+                    near = _NEAR.search(found.gist)
+                    is_far = outcome and part.count(" ") > 14 and near and wording.outcome(near[0]) != outcome
+                    if not is_far:
+                        self._judge(found, outcome, clause, sentence)
 
     def _judge(
         self, found: _Found, outcome: wording.Outcome | None, clause: Clause, sentence: Sentence
@@ -243,8 +262,9 @@ class Releases:
             ):
                 kind = "fixed_in"
         else:
-            is_first = not self.listed and not self.stated
-            if sentence.post.index == 0 and (is_first or found.component in self.involved):
+            is_first = not self.listed and not self.stated and found.version in self.components
+            is_involved = found.component in self.involved and found.version in self.components
+            if sentence.post.index == 0 and (is_first or is_involved):
                 self.listed.append(sentence.claim("affected", found.version, 0.5, found.component))
             return
         earlier = self.stated.get((found.component, value))

@@ -90,12 +90,12 @@ _FAILS = phrases(r"""
     broke|broken|breaks?|regress\w+|affect(?:s|ed|ing)?|repro(?:s|d)?|reproduc(?:e[sd]?|ible|ing|able)|faults?
     happen(?:s|ed|ing)?|occur(?:s|red|ring)?|trigger(?:s|ed)?|observe[sd]?|seen|present|shows? up|showed up
     (?:see|seeing|saw|get|getting|got|hit|hits|hitting|have|has|having|shows?) (?:it|this|that|the same|the <bug>)
-    (?:blows?|blew) up|(?:falls?|fell) over|dump(?:s|ed)? core|core dump\w*|spins?|stuck|throws?|locks? up
+    (?:blows?|blew) up|(?:falls?|fell) over|dump(?:s|ed)? core|core dump\w*|spins|stuck|throws?|locks? up
     (?:same|this|no|any|the|an?|without) (?:\w+ )?(?:issues?|problems?|errors?|bugs?|trouble)|same (?:here|thing|on|with|for|in)
     (?:go|goes|going|dates?) (?:all the way )?back (?:to|as far)|introduced|culprit|stopped working|me too
 """)
 _WORKS = phrases(r"""
-    work(?:s|ed|ing)?(?! ?around| on (?:a|it|this|the fix))|fine|ok|okay|good|clean(?:ly)?|correctly|as expected
+    work(?:s|ed|ing)?(?! ?around| on (?:a|it|this|the))|fine|ok|okay|good|clean(?:ly)?|correctly|as expected
     succe(?:ed|eds|eded|ssful|ssfully)|pass(?:es|ed)(?= on| with| in|[,.!]|$)|normally|happily|stable(?= for| now|[,.!]|$)
     (?:compiles|builds|links|runs|handles|accepts|loads|opens|parses|reads|renders|survives) (?:it|this|them|the|that)
     (?:compiled|built|linked|handled|accepted) (?:it|this|the same)(?! with| using| on| against)|compiles|solid
@@ -138,6 +138,10 @@ def outcome(gist: str) -> Outcome | None:
     if success := _WORKS.search(gist):
         return "fails" if _is_negated(gist, success) else "works"
     return None
+
+
+def tells_of_a_cure(gist: str) -> bool:
+    return bool(_CURES.search(gist))
 
 
 def denies_the_last(gist: str) -> bool:

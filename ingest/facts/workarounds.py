@@ -12,7 +12,7 @@ from ingest.reading import Claim
 
 # -fno-loop-peel    --no-graph-capture    MARLIN_P2P=0    amdgpu.noretry=0
 _SWITCH = re.compile(
-    r"(?<![\w/-])--?[a-zA-Z][\w=+.-]*\w|\b[A-Z][A-Z0-9]*_[A-Z0-9_]+(?:=\S*\w)?|\b[a-z][\w.]+=[\w.-]*\w"
+    r"(?<=[\s`'\"(])--?[a-zA-Z][\w=+.-]*\w|\b[A-Z][A-Z0-9]*_[A-Z0-9_]+(?:=\S*\w)?|\b[a-z][\w.]+=[\w.-]*\w"
 )
 _MEASURE = phrases(r"""
     (?:down|up)grad\w+|(?:roll\w*|go|going|went|switch\w*|mov\w+) back|pin(?:ning|ned)?|disabl\w+|enabl\w+|turn\w* <gap>o(?:ff|n)
@@ -63,7 +63,7 @@ class Workarounds:
         gist = clause.gist
         if clause.slots and "revert" not in gist:
             return
-        is_named = bool(_NAMED.search(gist) or _NAMED.search(sentence.heading))
+        is_named = bool(_NAMED.search(gist) or (_NAMED.search(sentence.heading) and not _TRY.search(gist)))
         shown = sentence.shown if len(sentence.shown) < 300 and (is_named or _TRY.search(gist)) else ""
         switches = frozenset(_SWITCH.findall(f"{clause.text} {shown}"))
         has_measure = bool(switches or _MEASURE.search(gist))
@@ -76,7 +76,8 @@ class Workarounds:
         elif (has_measure and _TRY.search(gist) and outcome != "works") or (clause.is_question and switches):
             self._add(Measure("suggested", text, switches, sentence, 0.6))
         elif outcome == "works" and not clause.is_question and not _is_idle_talk(gist):
-            if switches or (has_measure and _BY_DOING.search(gist)):
+            is_cure = wording.tells_of_a_cure(gist) or gist.startswith(("downgrading", "upgrading", "using"))
+            if len(gist) < 220 and (switches or (has_measure and is_cure and _BY_DOING.search(gist))):
                 self._add(Measure("workarounds", text, switches, sentence, 0.65 if switches else 0.5))
             elif _IT_WORKED.search(gist) and (last := self._answered(sentence)):
                 last.state, last.weight = "workarounds", last.weight + 0.1
@@ -99,7 +100,9 @@ class Workarounds:
             if each.sentence.post is not post and each.state != "ruled_out"
         ]
         quoted = [each for each in earlier if each.sentence.text[:60] in post.quoted]
-        recent = [each for each in earlier if post.index - each.sentence.post.index <= 2]
+        # Advice with no flag or variable in it is too vague for "that" to point to.
+        definite = [each for each in earlier if each.switches or each.state == "workarounds"]
+        recent = [each for each in definite if post.index - each.sentence.post.index == 1]
         return next(reversed(quoted or recent), None)
 
     def _rule_out(self, switches: frozenset[str], sentence: Sentence, text: str) -> None:

@@ -1,7 +1,7 @@
 """Reads from GitHub's REST API: pages, redirects, rate limits and dropped connections."""
 
-from time import sleep, time
 from collections.abc import Callable, Iterator
+from time import sleep, time
 from typing import Any
 
 import httpx

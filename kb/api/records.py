@@ -24,7 +24,7 @@ router = Router(tags=["reports and bugs"])
     "/reports", response=answers(schemas.Report, 200, 201), openapi_extra=takes(schemas.NewReport, files=True)
 )
 def create_report(request: HttpRequest) -> HttpResponse:
-    """Files a report. 200 if the project has its `source`, or its `Idempotency-Key` header was seen before."""
+    """Files a report. 200 if the project has its `source`, or its `Idempotency-Key` was seen before."""
     files = uploaded_files(request) if request.content_type == "multipart/form-data" else ()
     submission = replace(submission_from(fields_of(request)), files=files)
     report, is_new = file_report(

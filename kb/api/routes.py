@@ -15,7 +15,7 @@ from kb.web.pages import refusal
 api = NinjaAPI(
     title="crashkb",
     version="1",
-    description="Fields, and the values of `kind` and `format`, may be added. Ignore those that you do not know.",
+    description="Fields, and the values of `kind` and `format`, may be added.",
     docs_url=None,
     parser=BodyParser(),
     openapi_extra={"security": [{"token": []}, {}]},

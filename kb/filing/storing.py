@@ -207,8 +207,8 @@ def _absorb(reports: Sequence[Report], old: dict[int, Bug]) -> None:
         changed.append((bug.report_count, bug.last_report, *dates, bug.status, bug.has_workaround, bug.pk))
     with connection.cursor() as cursor:
         cursor.executemany(
-            "UPDATE kb_bug SET report_count = %s, last_report = %s, first_seen = %s, last_seen = %s, status = %s, "
-            "has_workaround = %s WHERE id = %s",
+            "UPDATE kb_bug SET report_count = %s, last_report = %s, first_seen = %s, last_seen = %s, "
+            "status = %s, has_workaround = %s WHERE id = %s",
             changed,
         )
     for bug, own in by_bug.items():

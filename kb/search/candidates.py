@@ -114,7 +114,8 @@ def _exact(asked: Asked | None, column: str, project_id: int | None) -> list[Row
         "" if project_id is None else f"JOIN kb_bug b ON b.id = s.bug_id AND b.project_id = {project_id:d}"
     )
     return rows(
-        f"SELECT {_COLUMNS} FROM kb_stack s {scope} WHERE s.{column} = %s ORDER BY s.bug_id LIMIT {BY_SIGNATURE}",
+        f"SELECT {_COLUMNS} FROM kb_stack s {scope} WHERE s.{column} = %s "
+        f"ORDER BY s.bug_id LIMIT {BY_SIGNATURE}",
         [asked.digest if column == "digest" else asked.crash.fingerprint],
     )
 

@@ -51,7 +51,9 @@ def look_up(
                 "crash": match.crash,
                 "score": round(match.score, 6),
                 "why": why,
-                "affects_you": affects_you(bugs[match.bug_id], versions or {}, read_versions),
+                "affects_you": affects_you(
+                    bugs[match.bug_id], versions or {}, read_versions, document["sources"]
+                ),
                 "reply": reply_for(document),
             }
             for match, document, why in zip(matches, documents, explain(matches, crashes), strict=True)

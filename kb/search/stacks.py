@@ -135,9 +135,12 @@ def rebuild_stacks(bug_ids: Collection[int]) -> None:
     else:
         current_index().remove(stack_ids)
     old.delete()
-    reports = Report.objects.filter(bug_id__in=bug_ids).order_by("id")
-    for batch in batches(list(reports.values_list("id", flat=True)), 200):
-        found = reports.filter(id__in=batch).select_related("bug")
+    add_stacks_of(list(Report.objects.filter(bug_id__in=bug_ids).values_list("id", flat=True)))
+
+
+def add_stacks_of(report_ids: Collection[int]) -> None:
+    for batch in batches(sorted(report_ids), 200):
+        found = Report.objects.filter(id__in=batch).order_by("id").select_related("bug")
         add_stacks(
             [(each.bug_id, each.bug.project_id, entry) for each in found for entry in entries_of(each)]
         )

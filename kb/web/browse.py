@@ -119,4 +119,5 @@ def show_project(request: HttpRequest, slug: str) -> HttpResponse:
     counts = report_counts([bug.pk for bug in top], timezone.now() - _WEEKS * week, week, _WEEKS)
     new, back = new_and_back(project)
     context = {"project": project, "top": [(bug, counts[bug.pk]) for bug in top], "new": new, "back": back}
+    context["may_triage"] = may_triage(request.user, project)
     return render(request, "project.html", context)

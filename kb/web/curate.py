@@ -11,26 +11,26 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from ingest.errors import InputError
-from kb.curation import bugs, erasing, facts, history
+from kb.curation import bugs, erasing, facts, history, projects
 from kb.curation.suggestions import open_suggestions, unconfirmed_facts
-from kb.models import Bug, Change, Fact
+from kb.models import Bug, Change, Fact, Project
 from kb.web.browse import paged
 from kb.web.forms import number
 from kb.web.pages import signed_in
 
 
-def decision(view: Callable[..., tuple[Bug | None, str]]) -> Callable[..., HttpResponse]:
-    """The view returns the bug to show next, and what to say. One made in the queue leads back there."""
+def decision(view: Callable[..., tuple[Bug | Project | None, str]]) -> Callable[..., HttpResponse]:
+    """The view returns what to show next, and what to say. One made in the queue leads back there."""
 
     @require_POST
     @login_required
     @wraps(view)
     def respond(request: HttpRequest, **ids: Any) -> HttpResponse:
-        bug, said = view(request, **ids)
+        shown, said = view(request, **ids)
         messages.success(request, said)
         if queue := request.POST.get("queue"):
             return redirect(f"/queue/?show={queue if queue.isalpha() else ''}")
-        return redirect(bug or "bugs")
+        return redirect(shown or "bugs")
 
     return respond
 
@@ -91,6 +91,15 @@ def undo_change(request: HttpRequest, change_id: int) -> tuple[Bug, str]:
 @decision
 def erase_report(request: HttpRequest, report_id: int) -> tuple[Bug | None, str]:
     return erasing.erase_report(report_id, signed_in(request)), f"Report {report_id} is erased."
+
+
+@decision
+def set_aliases(request: HttpRequest, slug: str) -> tuple[Project, str]:
+    project = get_object_or_404(Project, slug=slug)
+    projects.set_aliases(
+        project, request.POST.get("aliases", "").replace(",", " ").split(), signed_in(request)
+    )
+    return project, "Saved."
 
 
 @login_required

@@ -1,8 +1,11 @@
 """These run on the embedded index, and under `make test-servers` on the search server."""
 
+from dataclasses import replace
+
 import pytest
 
 from kb.browsing import find_bugs
+from kb.curation.projects import set_aliases
 from kb.curation.suggestions import likely_duplicates
 from kb.search.indexing import reindex
 from kb.search.lookup import look_up
@@ -105,3 +108,10 @@ def test_the_reply_names_the_original_the_fix_the_release_and_the_workaround(bug
         "Released in fern 1.3.0.",
         "Workaround: Passing `--no-atlas` avoids the crash.",
     ]
+
+
+def test_a_projects_slug_its_repository_and_its_aliases_name_one_component(file, staff):
+    project = file(replace(fixed_thread(), project="graphics")).project
+    set_aliases(project, ["LibFern"], staff)
+    for name in ("graphics", "fern", "libfern"):
+        assert look_up(gdb(), versions={name: "1.3.0"})["matches"][0]["affects_you"] == "regression"

@@ -24,6 +24,7 @@ LEAST = {
         *(f"POST /api/v1/bugs/{{bug_id}}/{action}" for action in ("facts", "merge", "split", "different")),
         *(
             "POST /facts/{fact_id}/",
+            "POST /projects/{slug}/aliases/",
             "POST /changes/{change_id}/undo/",
             "POST /api/v1/changes/{change_id}/undo",
         ),
