@@ -15,8 +15,8 @@ Role = Literal["fixes", "proposed", "culprits", "ruled_out", "related"]
 
 _FIX = phrases(r"""
     <fixed> (?:(?!test)[^ §¤]+ ){0,5}?(?:by|in|with|via|as of|as part of|through|at|since|after|here):? §
-    (?:fixed|resolved):? §|(?:the |a |my )?fix(?:es)?:? §  # Fixed: §
-    §,? (?:which |that |this )?<gap><fixes>(?! (?:in|by|a|an|some|one)\b)  # § should fix this
+    (?:fixed|resolved):? §|(?:^|the |a |my |possible |proposed )fix(?:es)?:? §  # Fixed: §
+    §(?! and\b| (?:is|was|gets|got|has been|being) (?:\w+ )?(?:fixed|resolved|solved|addressed)),? (?:which |that |this )?<gap><fixes>(?! (?:in|by|a|an|some|one)\b)  # § should fix this
     § (?:is|was|contains|has|includes) <gap>(?:the|a) (?:\w+ )?fix|§ is what <fixes>|§ <gap>gets? past
     (?:fix|patch) <words>(?:is|was|in|as|at|here|<landed>):? §  # The actual fix is §
     /cherry-?pick §|(?:re-?landed|re-?applied|re-?committed|reworked|redone) <gap>(?:as|in|within|with|by) §

@@ -136,7 +136,7 @@ _FIXED_IN = phrases(r"""
     ¶ <words>(?:contains|includes|has|have|carries|ships|with) (?:the|this|a|that) fix|¶ <gap>(?:fixes|fixed|resolves|solves) (?:it|this|the)
 """)
 _SINCE = re.compile(
-    r"(?:since|starting (?:with|from|in|at)|as of|(?:introduced|regressed|started|began) (?:in|with)|back to) (?:\w+ )?$"
+    r"(?:since|starting (?:with|from|in|at)|as of|(?:introduced|regressed|started|began) (?:in|with)|(?:goes|go|going|dates?|way) back to) (?:\w+ )?$"
 )
 _UP_TO = re.compile(r"(?:up to|through|until|till) $")
 _BEFORE = re.compile(r"(?:before|prior to|older than|earlier than|pre-) ?$")
@@ -146,7 +146,7 @@ _NO_STATEMENT = phrases(
     r"requir\w+|[<>]=? ?\S*¶|support\w*|milestone|backport\w*|cherry-pick\w*|refuse|between|compared (?:to|with)|try(?:ing)?(?! (?:to|it))|make sure|mentioned|install\w* fail\w*"
 )
 _PARTS = re.compile(
-    r",? and (?=(?:has|is|was|it|now|then|works|crashes|fails)\b)|, (?=(?:not|works|crashes|fails|fine)\b)"
+    r",? and (?=(?:has|is|was|it|now|then|works|crashes|fails|does not)\b)|, (?=(?:not|works|crashes|fails|fine)\b)"
 )
 _LABEL = re.compile(r"regression[:/ -]+(\d+(?:\.\d+)*)")
 _LISTED = re.compile(
@@ -250,7 +250,9 @@ class Releases:
             return
         kind: FactKind
         if fixed and not wording.NEGATION.search(lead) and not any(each.search(lead) for each in doubts[:4]):
-            kind, value = "fixed_in", found.version
+            # A release that one goes back to is from before the bug.
+            kind = "unaffected" if re.search(r"downgrad|revert|\bback to", lead) else "fixed_in"
+            value = found.version
         elif any(doubt.search(gist) for doubt in doubts):
             return
         elif outcome:

@@ -129,5 +129,5 @@ class Workarounds:
 def _is_idle_talk(gist: str) -> bool:
     doubts = (wording.GUESS, wording.FUTURE, wording.ELSEWHERE, wording.REQUEST)
     return any(doubt.search(gist) for doubt in doubts) or bool(
-        re.search(r"\b(?:should|patch|pr|test)\b|reproduce", gist)
+        re.search(r"\b(?:should|patch|pr|test)\b|reproduce|try setting", gist)
     )
