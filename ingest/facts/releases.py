@@ -143,7 +143,7 @@ _BEFORE = re.compile(r"(?:before|prior to|older than|earlier than|pre-) ?$")
 _ONWARDS = re.compile(r" (?:(?:and|or) (?:later|newer|above|up|higher)|onwards?)")
 _BACKWARDS = re.compile(r" (?:and|or) (?:earlier|older|below|before)")
 _NO_STATEMENT = phrases(
-    r"requir\w+|[<>]=? ?\S*¶|support\w*|milestone|backport\w*|cherry-pick\w*|refuse|between|compared (?:to|with)|try(?:ing)?(?! (?:to|it))|make sure|mentioned|install\w* fail\w*"
+    r"requir\w+|[<>]=? ?\S*¶|support\w*|milestone|backport\w*|cherry-pick\w*|refuse|between|compared (?:to|with)|(?<!i )(?<!we )try(?:ing)?(?! (?:to|it))|make sure|mentioned|install\w* fail\w*"
 )
 _PARTS = re.compile(
     r",? and (?=(?:has|is|was|it|now|then|works|crashes|fails|does not)\b)|, (?=(?:not|works|crashes|fails|fine)\b)"

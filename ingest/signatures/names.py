@@ -12,6 +12,7 @@ _NO_NAME = re.compile(
 )
 _PLAIN = re.compile(r"[\w:~]+(?= ?\(|$)")
 _MANGLED = re.compile(r"_?(_Z\w[\w$.]*|_R[A-Z]\w{8,}|\?[\w?$@]+@@\S*)")
+_LENGTH = re.compile(r"[1-9]\d{0,3}")
 _LONGEST_MANGLED = 4000
 _NOISE = re.compile(
     r"\(anonymous namespace\)::|\{anonymous\}::|`?anonymous[ -]namespace'::|\[abi:\w+\]|\b(?:IA__|__GI_)"
@@ -52,12 +53,24 @@ def native_name(printed: str) -> str | None:
 def _demangle(symbol: str) -> str:
     import pycxxfilt
 
-    if len(symbol) > _LONGEST_MANGLED:
-        return symbol
+    bare = _SUFFIX.split(symbol)[0] if symbol[0] == "_" else symbol
     try:
-        return str(pycxxfilt.demangle(_SUFFIX.split(symbol)[0] if symbol[0] == "_" else symbol) or symbol)
+        demangled = len(bare) <= _LONGEST_MANGLED and pycxxfilt.demangle(bare)
     except ValueError:
-        return symbol
+        demangled = None
+    return str(demangled or _leading_names(bare) or symbol)
+
+
+def _leading_names(symbol: str) -> str:
+    """A symbol that was cut short, or is too new to demangle, still starts with its qualified name."""
+    start = re.match(r"_Z[ZNKL]*", symbol)
+    names, position = [], start.end() if start else len(symbol)
+    while length := _LENGTH.match(symbol, position):
+        position = length.end() + int(length[0])
+        names.append(symbol[length.end() : position])
+        if "N" not in (start[0] if start else ""):
+            break
+    return "::".join(name for name in names if name != "_GLOBAL__N_1")
 
 
 def _bare(name: str) -> str:

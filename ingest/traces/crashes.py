@@ -67,10 +67,8 @@ def _sightings(
         tool = context.tool_of(trace)
         below = headlines[bisect_left(places, trace.end) : bisect_left(places, trace.end + 4)]
         # TVM prints its message under the trace, and a shell the name of the signal.
-        near += (
-            [each for each in below if tool == "tvm" or each.rank == 2] if tool == "tvm" or not near else []
-        )
-        headline = max(reversed(near), key=lambda each: each.rank, default=None)
+        near += [each for each in below if tool == "tvm" or each.rank == 2]
+        headline = max(reversed(near), key=lambda each: (each.rank, each.line < trace.start), default=None)
         if trace.format.name == "pytest":
             exceptions.name_pytest_frames(trace, lines)
         if trace.format.language in exceptions.LANGUAGES and trace.format.name != "faulthandler":

@@ -39,7 +39,7 @@ def thrown_by(trace: Trace, lines: Sequence[str]) -> Thrown | None:
         errors = [line[:1000].replace("E   assert ", "AssertionError: ") for line in near if line[:2] == "E "]
         matches = list(map(_RAISED.match, errors))
     elif trace.format.language == "python":
-        matches = [_RAISED.match(line.strip()[:1000]) for line in lines[trace.end : trace.end + 10]]
+        matches = [_RAISED.match(line.strip()[:1000]) for line in lines[trace.end : trace.end + 16]]
     else:
         # .NET puts the inner exception last on the line.
         matches = [_THROWN.search(line.rpartition("---> ")[2]) for line in reversed(trace.header)]

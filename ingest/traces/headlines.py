@@ -78,14 +78,14 @@ _FORMS = (
     _Form("Precondition failed", r"(?P<message>Precondition failed.*)", "assertion", 5),
 )  # fmt: skip
 _SIGNALS: dict[Kind, str] = {
-    "segfault": r"SIGSEGV|SIGBUS|: SEGV|[Ss]egmentation [fv]|EXC_BAD_ACCESS|[Aa]ccess violation|0x[Cc]0000005|signal:? 11\b",
+    "segfault": r"SIGSEGV|SIGBUS|: SEGV|[Ss]egmentation [fv]|EXC_BAD_ACCESS|[Aa]ccess violation|0x[Cc]0000005|signal:? 11\b|exit code 139",
     "abort": r"SIGABRT|: ABRT|^Aborted|signal:? 6\b",
     "arithmetic": r"SIGFPE|: FPE|Floating point exception|EXC_ARITHMETIC|signal:? 8\b",
     "unknown": r"SIGILL|SIGTRAP|Illegal instruction|^Stack dump|[Bb]acktrace:|Call Trace:|Traceback|dumped core",
 }
 _CUE = re.compile(
     "|".join(re.escape(form.cue) for form in _FORMS)
-    + r"|SIG|SEGV|ABRT|FPE|egmentation|EXC_|iolation|0000005|signal|Aborted|Floating|Illegal|Stack dump|acktrace:"
+    + r"|SIG|SEGV|ABRT|FPE|egmentation|EXC_|iolation|0000005|signal|exit code|Aborted|Floating|Illegal|Stack dump|acktrace:"
     r"|Trace|dumped"
 )
 _compiled = cache(re.compile)

@@ -17,6 +17,7 @@ _LONGEST_WRAP = 40
 _HEADER_LINES = 4
 # No line of a format that starts with any character is without one of these.
 _FRAME_SIGN = re.compile(r"0x|:\d|\)$|!|\(Native|\(Unknown| Line |\.(?:java|scala|kt)\)")
+_NUMBERED = re.compile(r"#\d")
 _CONTINUES = re.compile(r"(?:at|from) [^ ]+$|\((?:/|\w+=|\)|in |BuildId)|const\b")
 # What a tool prints between two stacks.
 _NEW_STACK = re.compile(
@@ -39,14 +40,14 @@ def _formats_for(initial: str) -> tuple[list[Format], list[Format]]:
 
 def _fitting(line: str) -> Iterator[tuple[Format, re.Match[str]]]:
     with_sign, without = _formats_for(line[0] if line[0].isascii() or line[0] == "•" else "x")
-    for each in with_sign if line[0] != "#" and _FRAME_SIGN.search(line) else without:
+    for each in with_sign if not _NUMBERED.match(line) and _FRAME_SIGN.search(line) else without:
         if match := each.line.match(line):
             yield each, match
 
 
 def starts_frame(line: str) -> bool:
     line = line.strip()[:2000]
-    return bool(line) and next(_fitting(line), None) is not None
+    return bool(line) and any(each.name != "unknown" for each, _ in _fitting(line))
 
 
 def starts_stack(line: str) -> bool:

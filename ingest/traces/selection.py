@@ -22,16 +22,21 @@ _CRASHED = re.compile(r"[Cc]rashed|^Current thread|\[running|stop reason = (?!no
 _GDB_STOPPED_IN = re.compile(r"\[Current thread is (\d+)|Thread (\d+) .{0,40}received signal")
 
 
+# Android prints the other threads under a row of dashes.
+_OTHER_THREAD = "--- --- ---"
+
+
 def crashing_traces(traces: Sequence[Trace], lines: Sequence[str]) -> list[Trace]:
     traces = [each for each in traces if not (each.header and _SIDE_STORY.search(each.header[-1]))]
-    longest: dict[str, int] = {}
-    for trace in traces:
-        longest[trace.format.name] = max(longest.get(trace.format.name, 0), len(trace.frames))
+    if any(each.format.name == "android" for each in traces):
+        traces = [each for each in traces if not _is_under_dashes(each, lines)]
     # A debugger shows one frame when it stops, and after `up`.
+    whole = {each.format.name for each in traces if len(each.frames) > 1}
+    strays = whole | {"unknown"} if whole else whole
     traces = [
-        trace
-        for trace in traces
-        if len(trace.frames) > 1 or not trace.numbers or longest[trace.format.name] == 1
+        each
+        for each in traces
+        if len(each.frames) > 1 or each.format.name not in strays or each.format.language != "native"
     ]
     kept: list[Trace] = []
     for is_dump, group in groupby(traces, _thread_header):
@@ -39,6 +44,11 @@ def crashing_traces(traces: Sequence[Trace], lines: Sequence[str]) -> list[Trace
         for dump in _dumps(members) if is_dump else [[each] for each in members]:
             kept.append(_crashed(dump, lines) if len(dump) > 1 else dump[0])
     return kept
+
+
+def _is_under_dashes(trace: Trace, lines: Sequence[str]) -> bool:
+    above = (line.strip() for line in reversed(lines[max(0, trace.start - 40) : trace.start]))
+    return next((line for line in above if line.startswith((_OTHER_THREAD, "*** ***"))), "").startswith("-")
 
 
 def _thread_header(trace: Trace) -> bool:

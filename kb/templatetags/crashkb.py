@@ -99,7 +99,7 @@ def side_by_side(stacks: Mapping[str, Any]) -> dict[str, Any]:
                 )
             rows += [(yours[i], theirs[j], True)] if i < len(yours) else []
             left, right = i + 1, j + 1
-    return {"rows": rows[:25]}
+    return {"rows": rows[:14]}
 
 
 @register.inclusion_tag("parts/bars.html")

@@ -70,9 +70,15 @@ def test_a_mirror_gives_its_commit_but_never_becomes_a_link():
         ),
         ("fern 1.3.0 crashes but 1.2.0 does not.", {"affected": ["1.3.0"], "unaffected": ["1.2.0"]}),
         ("```\nOS: Ubuntu 22.04.4\nCMake version: 3.28.1\nfern version: 1.4.2\n```", {"affected": ["1.4.2"]}),
-        ("It happens with fern 2.0, and does not with fern 1.9.", {"affected": ["2.0"], "unaffected": ["1.9"]}),
+        (
+            "It happens with fern 2.0, and does not with fern 1.9.",
+            {"affected": ["2.0"], "unaffected": ["1.9"]},
+        ),
         ("fern 2.0 crashes at 30.93 frames, on kernel 5.4 or 5.8.", {"affected": ["2.0"]}),
-        ("Rolling back to fern 1.2 fixes the problem.", {"unaffected": ["1.2"], "workarounds": ["Rolling back to fern 1.2 fixes the problem."]}),
+        (
+            "Rolling back to fern 1.2 fixes the problem.",
+            {"unaffected": ["1.2"], "workarounds": ["Rolling back to fern 1.2 fixes the problem."]},
+        ),
         ("Does fern 1.5.0 crash too?", {}),
         (gdb().replace("src/", "/usr/src/fern-2.0.1/"), {"affected": ["2.0.1"]}),
     ],

@@ -127,3 +127,9 @@ def test_ingest_imports_neither_django_nor_kb():
     ).stdout.split()
     assert "ingest.traces.formats.gdb" in modules
     assert not {"django", "kb"} & set(modules)
+
+
+def test_the_line_where_gdb_stopped_leaves_the_signal_to_the_trace():
+    signal, _, frames = gdb().partition("\n")
+    [crash] = parse(f"{signal}\n0x0000000005555000 in {STACK[0]}(int) ()\n(gdb) bt\n{frames}")
+    assert (crash.kind, len(crash.frames)) == ("segfault", 4)

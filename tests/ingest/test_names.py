@@ -8,6 +8,7 @@ from ingest.signatures.names import library_name, native_name
     [
         ("_ZN4tarn7Surface6commitEb", "tarn::Surface::commit"),
         ("_ZN4tarn7Surface6commitEb.cold", "tarn::Surface::commit"),
+        ("_ZN4tarn7Surface6commitIFvvEE11callb", "tarn::Surface::commit"),
         ("?mix@Audio@@QEAAXXZ", "Audio::mix"),
         ("_ZN3app4wire5Frame7trailer17h0123456789abcdefE", "app::wire::Frame::trailer"),
         ("std::pair<int, int> a::B<c::D<int>, 8>::get<3>(int) const", "a::B::get"),

@@ -18,7 +18,7 @@ _JAVA = re.compile(
 )
 # C  [libjni.so+0x8375c]  burrow::Cursor::seek(burrow::Slice const&)+0x1fc
 _NATIVE = re.compile(
-    r"[CV]\s+(?:\[(?P<module>[^\]]+?)\+0x(?P<address>[0-9a-f]+)\](?P<rest>.*)|0x[0-9a-f]{8,}$)"
+    r"(?:# )?[CV]\s+(?:\[(?P<module>[^\]]+?)\+0x(?P<address>[0-9a-f]+)\](?P<rest>.*)|0x[0-9a-f]{8,}$)"
 )
 # J 812 c2 org.example.Cursor.seek0(J[BI)V        j  org.example.Scan.next()Z+12
 _COMPILED = re.compile(r"[Jj]\s+(?:\d+%?\s+(?:[cC][12]\s+|jvmci\s+)?)?(?P<name>[\w$]+(?:\.[\w$<>]+)+)\(")
@@ -47,6 +47,6 @@ def read_compiled(line: re.Match[str], following: str) -> Frame:
 
 FORMATS = [
     Format("java", _JAVA, read_java, language="java", gap=2, order=1),
-    Format("hs_err", _NATIVE, read_native, "CV", "hs_err", gap=1),
+    Format("hs_err", _NATIVE, read_native, "CV#", "hs_err", gap=1),
     Format("hs_err", _COMPILED, read_compiled, "Jj", "hs_err", gap=1),
 ]

@@ -14,7 +14,9 @@ _NODE = re.compile(
     r"(?P<number>\d{1,7}): (?:0x|0000)(?P<address>[0-9a-fA-F]+)(?: (?P<rest>.*?))??(?: \[(?P<module>[^\]]+)\])?$"
 )
 #    4: rustc_shape::layout::pad_variant        1: tvm::tir::Planner::Visit(tvm::tir::Node const*)
-_SHORT = re.compile(r"(?P<number>\d{1,7}):(?: (?P<rest>[\w$:.]+|<unknown>|[^=;]{0,200}?\w>?::\S.*|::\S+))?$")
+_SHORT = re.compile(
+    r"(?P<number>\d{1,7}):(?: (?P<rest>[\w$:.]+|<unknown>|(?:\S{1,200}?|<.{1,400}?|(?=.*\()[^=;]{1,200}?)::\S.*|::\S+))?$"
+)
 
 
 def read_rust(line: re.Match[str], following: str) -> Frame:

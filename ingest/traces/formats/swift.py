@@ -21,4 +21,4 @@ def read(line: re.Match[str], following: str) -> Frame | None:
     return Frame(name or None, line["file"], int(line["line"] or 0) or None, line["module"])
 
 
-FORMATS = [Format("swift", _LINE, read, "0123456789", fewest_frames=2, order=6)]
+FORMATS = [Format("swift", _LINE, read, "0123456789", fewest_frames=2, order=4)]

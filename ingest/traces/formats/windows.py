@@ -16,6 +16,10 @@ _WINDBG = re.compile(
     """,
     re.VERBOSE,
 )
+# 02 paint!Tile::Blend, as `kc` prints it
+_CALL_SITE = re.compile(
+    r"[0-9a-f]{2,3} (?:\(Inline\) )?(?P<module>[A-Za-z_][\w.-]*)!(?P<name>\S.*?)(?:\+0x[0-9a-f]+)?$"
+)
 # >	[Inline Frame] plotcore.dll!Plot::Axis::labelFor(double value) Line 136	C++
 _STUDIO = re.compile(
     r"(?:>\s*)?(?:\[Inline Frame\] )?(?P<module>[\w.+ -]{1,80}\.(?i:dll|exe|pyd|sys))!(?P<name>.+?)"
@@ -24,7 +28,7 @@ _STUDIO = re.compile(
 
 
 def read(line: re.Match[str], following: str) -> Frame:
-    number = line["line"]
+    number = line.groupdict().get("line")
     name = native_name(line["name"] or "")
     return Frame(name, line.groupdict().get("file"), int(number) if number else None, line["module"])
 
@@ -32,5 +36,6 @@ def read(line: re.Match[str], following: str) -> Frame:
 ADVICE = "Load the .pdb files (in WinDbg: `.symfix`, then `.reload`), and copy the stack again."
 FORMATS = [
     Format("windbg", _WINDBG, read, "0123456789abcdef(", order=1, advice=ADVICE),
+    Format("windbg", _CALL_SITE, read, "0123456789abcdef", fewest_frames=2, advice=ADVICE),
     Format("visual-studio", _STUDIO, read, order=7, advice=ADVICE),
 ]
