@@ -5,6 +5,7 @@ from collections.abc import Iterator, Set
 from itertools import islice
 from typing import Literal
 
+from ingest.errors import InputError
 from ingest.threads.fields import plain_key
 
 _ITEMS_TO_SAMPLE = 20
@@ -19,6 +20,7 @@ _LOG_KEYS = {
 _TOKEN = re.compile(r'"(?P<string>[^"\\\n]*(?:\\.[^"\\\n]*)*)"?(?P<colon>\s*:)?|[{}]')
 _LINE = re.compile(r"\S.*")
 _LIST_START = re.compile(r"\s*(?:\[\s*)+(?:null\s*,\s*)*\{")
+_LINES_BEFORE_LIST = re.compile(r"\s*+(?:(?:```|//|#|\$ ).{0,300}\n\s*+){1,5}(?=\[\s*\{)")
 _EMPTY_LIST = re.compile(r"\s*\[\s*\]\s*")
 
 
@@ -28,6 +30,10 @@ def layout_of(head: str) -> Literal["text", "lines", "brackets"]:
         return "brackets"
     if _LIST_START.match(head):
         return "brackets" if any(map(item_kind, islice(_object_keys(head), _ITEMS_TO_SAMPLE))) else "text"
+
+    lead = _LINES_BEFORE_LIST.match(head)
+    if lead and layout_of(head[lead.end() :]) != "text":
+        raise InputError("a fence or a comment stands before the JSON list; remove it")
 
     lines = [line[0] for line in islice(_LINE.finditer(head), _ITEMS_TO_SAMPLE)]
     objects = [next(_object_keys(line)) for line in lines if line.startswith("{")]

@@ -9,7 +9,7 @@ from ingest.traces.scanner import starts_frame, starts_stack
 _NARROWEST, _WIDEST = 60, 240
 _WIDEST_WORD_WRAP = 120
 _OWN_LINE = re.compile(
-    r"#\d|--- |[\w.]*(?:Error|Exception)\b|==\d+==|E {2}|\$ |No (?:symbol|locals)|at \S+:\d|\S+\.go:\d"
+    r"#\d|--- |0x[0-9a-f]+ in |[\w.]*(?:Error|Exception)\b|==\d+==|E {2}|\$ |No (?:symbol|locals)|at \S+:\d|\S+\.go:\d"
 )
 
 

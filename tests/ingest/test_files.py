@@ -66,6 +66,12 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(content, cause):
     assert cause in str(error)
 
 
+@pytest.mark.parametrize("lead", ["```json\n", "// exported\n", "$ gh issue list\n"])
+def test_a_list_behind_other_lines_is_refused_and_not_stored_as_one_log(lead):
+    [error] = read((lead + ISSUES).encode())
+    assert "before the JSON list" in str(error)
+
+
 def test_a_broken_line_is_named_and_the_others_are_read():
     first, error, last = read(b'{"text": "a"}\n{"text": \n{"text": "c"}\n')
     assert (first.text, error.line, last.text) == ("a", 2, "c")
