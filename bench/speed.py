@@ -3,7 +3,7 @@
 import argparse
 import json
 import os
-import threading
+import subprocess
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -127,10 +127,10 @@ def load(api: httpx.Client, stream: Stream) -> Figures:
 
 def ingest(site: Deployment, path: Path, count: int) -> Figures:
     started, process, peak = time.monotonic(), site.start("ingest", str(path), "--project", "bench"), 0
-    done = threading.Event()
-    threading.Thread(target=lambda: (process.wait(), done.set())).start()
-    while not done.wait(1):
+    while process.poll() is None:
         peak = max(peak, _megabytes(process.pid))
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(1)
     if process.returncode:
         raise SystemExit("ingest failed")
     return {"ingested a second": round(count / (time.monotonic() - started)), "ingest MB": peak}

@@ -2,10 +2,9 @@ import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.db.models.deletion
 import django.utils.timezone
+import kb.models.fields
 from django.conf import settings
 from django.db import migrations, models
-
-import kb.models.fields
 
 
 class Migration(migrations.Migration):
@@ -430,7 +429,7 @@ class Migration(migrations.Migration):
                 ("is_prose", models.BooleanField(default=False)),
                 ("is_leading", models.BooleanField(default=False)),
                 ("profile", kb.models.fields.PackedField(default=list)),
-                ("packed_crash", kb.models.fields.PackedField(null=True)),
+                ("packed_crash", kb.models.fields.PackedField(default=dict)),
                 (
                     "bug",
                     models.ForeignKey(

@@ -153,3 +153,12 @@ def test_the_deployment_check_is_clean_when_configured_for_production(site):
 @pytest.mark.parametrize("name", commands.list_commands(None))
 def test_every_command_has_help_with_an_example(name):
     assert f"crashkb {name}" in commands.get_command(None, name).help.partition("Example: ")[2]
+
+
+def test_logging_in_with_github_leads_there(site):
+    site.env |= {"CRASHKB_GITHUB_CLIENT_ID": "the-client", "CRASHKB_GITHUB_CLIENT_SECRET": "x"}
+    site.serve()
+    with httpx.Client(base_url=site.url) as browser:
+        assert "/accounts/github/login/" in browser.get("/accounts/login/").text
+        sent = browser.post("/accounts/github/login/", data={"csrfmiddlewaretoken": browser.cookies["csrftoken"]})
+    assert sent.headers["Location"].startswith("https://github.com/login/oauth/authorize?client_id=the-client")
