@@ -11,19 +11,21 @@ from ingest.reading import Claim
 _MOST_CAUSES = 4
 _CUES = (
     (0.9, phrases(r"""
-        (?:root|underlying|real|actual) (?:cause|problem|issue|reason)s? <words>(?:is|was|lies|are|seems|appears)|root cause:
+        (?:root|underlying|real|actual) (?:cause|problem|issue|reason|culprit)s?(?::| <words>(?:is|was|lies|are|seems|appears))(?! §)
     """)),
     (0.75, phrases(r"""
         (?:the|this) (?:problem|issue|bug|cause|reason|trouble) (?:here |for this |with this )?(?:is|was|seems to be|appears to be),? (?:that|because|we|when|in|with|the)
         (?:<bug>|this|it) <gap>(?:is|was|be|being) <gap>(?:caused by|due to|a result of) (?!§)\S+|(?:this|that|it) (?:is|was) because
         (?:happens|happening|occurs|crashes|fails|arises|asserts|hangs|fires|triggers) (?:\w+ ){0,4}?because
         what (?:happens|is happening|is going on|goes wrong)(?: here)? is|turns out|turned out|stems from|boils down to
-        (?:introduced|caused) by §: \w+
+        (?:introduced|caused) by §: \w+|^(?:why|cause|reason|diagnosis|explanation|found it|got it|figured it out|the bug)[:,]
+        <bug> (?:comes|came|arises|results) from|(?:the )?culprit (?:is|was) (?!§)\w+
     """)),
     (0.5, phrases(r"""
         (?:sounds|looks|seems|appears) (?:like|that|as if) (?:we|you|the|it|there|\S+ (?:is|does))
         (?:we|it|code|pass|function|\w+\(\)|\w+::\w+) (?:\w+ly )?(?:do not|does not|never|fails? to|forgets? to|forgot to) (?:check|handle|account|update|expect|initiali[sz]e|clear|consider)
         (?:incorrectly|wrongly|mistakenly|erroneously) \w+|(?:is|are) missing an? (?:\w+ )?check|assumes that|my conclusion is
+        <bug> (?:happens|occurs) when|off-by-one|dangl\w+|use-after-free|without (?:checking|holding|taking|locking)|(?:is|are) freed|frees the|never (?:initiali[sz]ed|reset|cleared)
     """)),
 )  # fmt: skip
 _NO_EXPLANATION = phrases(r"""
@@ -32,7 +34,7 @@ _NO_EXPLANATION = phrases(r"""
     (?:determine|find|investigate|learn|identify) <words>root cause|can (?:not )?repro\w*|thanks?|sorry|still (?:there|present)
 """)
 _MECHANISM = re.compile(
-    r"`\w|\w::\w|\w\(\)|[a-z][A-Z]\w|[a-z]_[a-z]|\b(?:pointer|null|free[sd]|race|mutat|overflow|uninitiali|bounds|element|list)"
+    r"`\w|\w::\w|\w\(\)|[a-z][A-Z]\w|[a-z]_[a-z]|\b(?:pointer|null|free[sd]|race|mutat|overflow|uninitiali|bounds|element|list|iterator|lock|buffer|index|dangl|check|initiali)"
 )
 _CARRIES_ON = re.compile(r"(?:So|This|That|Then|Thus|Hence|Therefore|As a result|When|Because|However|But)\b")
 

@@ -14,21 +14,24 @@ from ingest.reading import Claim
 Role = Literal["fixes", "proposed", "culprits", "ruled_out", "related"]
 
 _FIX = phrases(r"""
+    (?:fix|patch) (?:is |was |has been )?<landed>:? §
     <fixed> (?:(?!test)[^ §¤]+ ){0,5}?(?:by|in|with|via|as of|as part of|through|at|since|after|here):? §
     (?:fixed|resolved):? §|(?:^|the |a |my |possible |proposed )fix(?:es)?:? §  # Fixed: §
     §(?! and\b| (?:is|was|gets|got|has been|being) (?:\w+ )?(?:fixed|resolved|solved|addressed)),? (?:which |that |this )?<gap><fixes>(?! (?:in|by|a|an|some|one)\b)  # § should fix this
     § (?:is|was|contains|has|includes) <gap>(?:the|a) (?:\w+ )?fix|§ is what <fixes>|§ <gap>gets? past
     (?:fix|patch) <words>(?:is|was|in|as|at|here|<landed>):? §  # The actual fix is §
+    first (?:good|fixed|working)(?: commit| revision)?(?: is| was)?:? §|(?:second attempt|take two|reland)(?: is)?:? §
+    ^§ (?:has been|was|is now|is|got|has) <landed>
     /cherry-?pick §|(?:re-?landed|re-?applied|re-?committed|reworked|redone) <gap>(?:as|in|within|with|by) §
     ^(?:(?:this|it|now|was|is|has been) )*<landed> (?:as|in|with|at) §
     (?:no longer|not) <gap>(?:crash\w*|repro\w*|happen\w*|occur\w*|assert\w*|fail\w*) <gap>(?:after|since|as of) §
     <gone> (?:after|since|with|as of) §|(?:works|working|fine) <gap>(?:after|since) §
 """)
 _PROPOSAL = phrases(r"""
-    (?:opened|sent|posted|submitted|created|filed|put up|proposed|candidate|draft|wip|pending|up for review|trying)
+    (?:opened|sent|posted|submitted|created|filed|put up|proposed|candidate|draft|wip|pending|up for review|patch up|superseded by|replaced by|trying)
 """)
 _CULPRIT = phrases(r"""
-    (?:caused|introduced|broken?|regressed|triggered|exposed|uncovered|added) <gap>(?:by|in|with|since|at|after|from):? §
+    (?:caused|introduced|broken?|regressed|triggered|exposed|uncovered) <gap>(?:by|in|with|since|at|after|from):? §
     (?:bisect\w*|narrowed|tracked|traced) <words>(?:to|at|is|was|found|finds|shows|says|blames|gives|identified|suggests):? §
     bisect\w*:? §|bisect\w* <words>[^ ]*: §|first (?:bad|failing|broken)(?: commit| revision)?(?: is)?:? §
     (?:regression|fallout|consequences?|result|side effect) <gap>(?:from|since|in|after|of|with|by):? §
@@ -149,7 +152,9 @@ class Changes:
             return self._fix_role(gist, fix, mention, clause, sentence)
         if mention.is_commit and sentence.heading.startswith(("bisect", "regress", "culprit", "first bad")):
             return "culprits", 0.5
-        if mention.is_pull and _PROPOSAL.search(gist):
+        if not mention.is_commit and "tried" in gist and wording.NO_HELP.search(gist):
+            return "ruled_out", 0.4
+        if (mention.is_pull or (not mention.is_commit and "patch" in gist)) and _PROPOSAL.search(gist):
             return "proposed", 0.4
         return otherwise, 0.3
 

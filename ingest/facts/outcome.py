@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from ingest.facts import wording
-from ingest.facts.sentences import ReadPost, Sentence
+from ingest.facts.sentences import ReadPost
 from ingest.facts.wording import phrases
 
 _DUPLICATE = phrases(r"""
     (?:duplicate|dupe?|duped|duplicated) (?:of|to|with|against|by):? §|^/?(?:duplicates?|dupe?):? §
     (?:closing|closed|close) <gap>in favou?r of §|(?:this|it) duplicates §
 """)
+_SAME = phrases(r"same (?:\w+ ){0,2}as §|(?:tracked|covered|reported) (?:in|by|as) §")
 _RETRACTED = phrases(r"not (?:actually |really )?an? (?:exact )?(?:duplicate|dupe?)")
 _GONE = phrases(r"""
     (?:is|was|been|now|seems|appears|looks|be|got|already) <gap>(?:fixed|resolved|solved)|^(?:fixed|resolved|solved)
@@ -18,20 +19,28 @@ _GONE = phrases(r"""
 """)
 
 
-def duplicate_of(posts: Sequence[ReadPost]) -> tuple[str, Sentence] | None:
-    found = None
-    for sentence in (each for post in posts[1:] for each in post.sentences):
-        for clause in sentence.clauses if "dup" in sentence.text.lower() or "favo" in sentence.text else ():
-            gist, said = clause.gist, _DUPLICATE.search(clause.gist)
-            doubts = (wording.GUESS, wording.CONDITION, wording.BELIEF, wording.NEGATION)
-            if _RETRACTED.search(gist):
-                found = None
+def duplicate_of(posts: Sequence[ReadPost], *, is_marked: bool) -> str | None:
+    """`is_marked`: the tracker calls it a duplicate, so even a likeness names the original."""
+    original = None
+    for post in posts[1:]:
+        gists = " ".join(sentence.gist for sentence in post.sentences)
+        is_decided = is_marked or ("closing" in gists and "dup" in gists)
+        doubts = (
+            wording.CONDITION,
+            wording.NEGATION,
+            *(() if is_decided else (wording.GUESS, wording.BELIEF)),
+        )
+        for clause in (each for sentence in post.sentences for each in sentence.clauses):
+            gist = clause.gist
+            said = clause.slots and (_DUPLICATE.search(gist) or (is_decided and _SAME.search(gist)))
+            if "dup" in gist and _RETRACTED.search(gist):
+                original = None
             elif said and not clause.is_question and not any(doubt.search(gist) for doubt in doubts):
                 # In "#5 is a duplicate of #3", this issue is neither.
                 is_about_us = "§" not in gist[: said.start()]
                 if is_about_us and not clause.slots[0][0].is_commit:
-                    found = clause.slots[0][0].value, sentence
-    return found
+                    original = clause.slots[0][0].value
+    return original
 
 
 def says_fixed(posts: Sequence[ReadPost]) -> bool:

@@ -132,8 +132,10 @@ _NUMBERED_THING = frozenset(
 _FIXED_IN = phrases(r"""
     (?:fixed|resolved|solved|addressed) <gap>(?:in|with|by|as of|since|for|from) <gap>¶
     (?:fix|it|this|§|patch) <words>(?:ships|shipped|released|included|landed|backported) (?:in|with|to) <gap>¶
+    ^(?:and |now |it is |it was |that is )?(?:shipped|released|available|included|out|in) (?:in |since |with |as of )?¶\W*$
+    (?:fix|§|patch|it|this) <words>will be (?:in|part of|included in|released in) <gap>¶|¶ (?:and \S+ )?(?:both )?(?:contains?|includes?) it
     (?:fix|§|patch) <gap>(?:available in|part of|out in|is in) <gap>¶
-    ¶ <words>(?:contains|includes|has|have|carries|ships|with) (?:the|this|a|that) fix|¶ <gap>(?:fixes|fixed|resolves|solves) (?:it|this|the)
+    ¶,? <words>(?:contains|includes|has|have|carries|ships|with) (?:the|this|a|that) fix|¶ <gap>(?:fixes|fixed|resolves|solves) (?:it|this|the)
 """)
 _SINCE = re.compile(
     r"(?:since|starting (?:with|from|in|at)|as of|(?:introduced|regressed|started|began) (?:in|with)|(?:goes|go|going|dates?|way) back to) (?:\w+ )?$"
@@ -143,7 +145,7 @@ _BEFORE = re.compile(r"(?:before|prior to|older than|earlier than|pre-) ?$")
 _ONWARDS = re.compile(r" (?:(?:and|or) (?:later|newer|above|up|higher)|onwards?)")
 _BACKWARDS = re.compile(r" (?:and|or) (?:earlier|older|below|before)")
 _NO_STATEMENT = phrases(
-    r"requir\w+|[<>]=? ?\S*¶|support\w*|milestone|backport\w*|cherry-pick\w*|refuse|between|compared (?:to|with)|(?<!i )(?<!we )try(?:ing)?(?! (?:to|it))|make sure|mentioned|install\w* fail\w*"
+    r"requir\w+|[<>]=? ?\S*¶|support\w*|milestone|backport\w*|cherry-pick\w*|refuse|(?:upgrad|updat|mov|switch|bump)\w+ (?:\w+ )?from (?:\w+ )?¶|¶ through|between|compared (?:to|with)|(?<!i )(?<!we )try(?:ing)?(?! (?:to|it))|make sure|mentioned|install\w* fail\w*"
 )
 _PARTS = re.compile(
     r",? and (?=(?:has|is|was|it|now|then|works|crashes|fails|does not)\b)|, (?=(?:not|works|crashes|fails|fine)\b)"
@@ -172,6 +174,8 @@ class Releases:
         self.last_component: str | None = None
         self.stated: dict[tuple[str | None, str], Claim] = {}
         self.listed: list[Claim] = []
+        #: Releases that are to hold the fix.
+        self.promised: list[Claim] = []
 
     @cached_property
     def involved(self) -> set[str]:
@@ -202,7 +206,9 @@ class Releases:
                 component = (
                     self.components.get(version) or self.last_component or next(iter(self.aliases), None)
                 )
-                yield _Found(component, version, f"{gist[:start]}¶{gist[found.end('version') :]}")
+                yield _Found(
+                    component, version, f"{gist[:start].removesuffix('v')}¶{gist[found.end('version') :]}"
+                )
 
     def _is_ours(self, name: str, version: str) -> bool:
         if name in _NUMBERED_THING or (name in ENVIRONMENT and name not in self.aliases):
@@ -248,6 +254,9 @@ class Releases:
         lead = gist[: fixed.end()] if fixed else gist
         if clause.is_question or re.search(r"\b(?:whether|unless)\b|^if you", lead):
             return
+        if fixed and re.search(r"\bwill be\b", lead) and not wording.GUESS.search(lead):
+            self.promised.append(sentence.claim("fixed_in", found.version, 0.4, found.component))
+            return
         kind: FactKind
         if fixed and not wording.NEGATION.search(lead) and not any(each.search(lead) for each in doubts[:4]):
             # A release that one goes back to is from before the bug.
@@ -264,8 +273,9 @@ class Releases:
             ):
                 kind = "fixed_in"
         else:
-            is_first = not self.listed and not self.stated and found.version in self.components
-            is_involved = found.component in self.involved and found.version in self.components
+            is_named = found.version in self.components or bool(re.search(r"version:? ¶", gist))
+            is_first = not self.listed and not self.stated and is_named
+            is_involved = found.component in self.involved and is_named
             if sentence.post.index == 0 and (is_first or is_involved):
                 self.listed.append(sentence.claim("affected", found.version, 0.5, found.component))
             return
@@ -286,7 +296,8 @@ class Releases:
                 Sentence(path, post).claim("affected", version, 0.45, component_of(name, self.aliases))
             )
 
-    def claims(self, labels: Sequence[str]) -> Iterator[Claim]:
+    def claims(self, labels: Sequence[str], *, has_fix: bool) -> Iterator[Claim]:
+        yield from self.promised if has_fix else ()
         yield from self.stated.values()
         good = [each for each in self.stated.values() if each.kind != "affected"]
         for claim in self.listed:
@@ -307,6 +318,8 @@ def _range(found: _Found) -> str:
     before, _, after = found.gist.partition("¶")
     if _SINCE.search(before) or _ONWARDS.match(after) or after.startswith("+"):
         return f">={found.version}"
+    if start := re.search(rf"({VERSION}) through $", before):
+        return f">={start[1]}, <={found.version}"
     if _BEFORE.search(before):
         return f"<{found.version}"
     return f"<={found.version}" if _UP_TO.search(before) or _BACKWARDS.match(after) else found.version

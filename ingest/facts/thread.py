@@ -37,20 +37,17 @@ def read_facts(
             reader.read(post)
     events = _since_reopening(thread.events)
     original = next((event.ref for event in reversed(events) if event.kind == "duplicate_of"), None)
-    if not original and thread.state != "open" and (said := duplicate_of(posts)):
-        original = said[0]
+    if not original and thread.state != "open":
+        is_marked = "duplicate" in (thread.state_reason, *map(str.lower, thread.labels))
+        original = duplicate_of(posts, is_marked=is_marked)
     is_stale = (
         any("stale" in label.lower() for label in thread.labels) or thread.state_reason == "not_planned"
     )
     is_said_fixed = thread.state != "open" and says_fixed(posts)
     was_completed = thread.state == "closed" and not is_stale and not original
-    claims = [
-        *_tracker_claims(events, tracker),
-        *changes.claims(ended_fixed=is_said_fixed or was_completed),
-        *workarounds.claims(),
-        *releases.claims(thread.labels),
-        *causes(posts),
-    ]
+    claims = [*_tracker_claims(events, tracker), *changes.claims(ended_fixed=is_said_fixed or was_completed)]
+    claims += releases.claims(thread.labels, has_fix=any(claim.kind == "fixes" for claim in claims))
+    claims += [*workarounds.claims(), *causes(posts)]
     claims = [claim for claim in claims if not (claim.kind == "related" and claim.value == original)]
     has_fix = any(claim.kind in ("fixes", "fixed_in") for claim in claims)
     status: Status = thread.state or "open"

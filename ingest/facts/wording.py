@@ -107,7 +107,7 @@ _NEGATED = re.compile(
 )
 _NEGATES_ITSELF = ("no ", "without ")
 _ELLIPSIS = re.compile(
-    r"\b(?:does|did|do|is|was|are|were|will) not(?:\W*$| (?:with|on|in) )|^\W*not (?:with|on|in|under|for|by|v?\d)"
+    r"\b(?:does|did|do|is|was|are|were|will) not(?:\W*$| (?:with|on|in) )|^\W*(?:but |and )?not (?:with|on|in|under|for|by|v?\d)"
 )
 
 

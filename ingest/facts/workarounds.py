@@ -16,13 +16,15 @@ _SWITCH = re.compile(
 )
 _MEASURE = phrases(r"""
     (?:down|up)grad\w+|(?:roll\w*|go|going|went|switch\w*|mov\w+) back|pin(?:ning|ned)?|disabl\w+|enabl\w+|turn\w* <gap>o(?:ff|n)
-    switch\w* to|sett?(?:ing)?|export\w*|unset\w*|pass(?:ing)?(?= -)|add(?:ing)?|remov\w+|replac\w+|renam\w+|comment\w* out
+    switch\w* to|sett?(?:ing)?|export\w*|unset\w*|pass(?:ing)?(?= -)|add(?:ing)?|remov\w+|delet\w+|clear\w+|replac\w+|renam\w+|comment\w* out
     chang(?:e|ing)|(?:build|built|compil\w+|run|running) (?:it )?with(?:out)?|using|use|instead|rebuild\w*|reinstall\w*
 """)
 _BY_DOING = phrases(r"""
     ^(?:\w+,? ){0,3}?(?:\w+ing|(?:when|if|after) (?:i|we|you))|by \w+ing|(?:down|up)grad\w+|to avoid|you can
 """)
-_NAMED = phrases(r"work(?:ed|s|ing)?[ -]?around|mitigat\w+|stopgap|temporary (?:fix|solution)")
+_NAMED = phrases(
+    r"work(?:ed|s|ing)?[ -]?around|mitigat\w+|stopgap|temporary (?:fix|solution)|what (?:worked|helped) for (?:me|us)"
+)
 _NOT_YET = phrases(r"""
     (?:no|any|coming|prepared|implement\w*|need|needs|find|found no|without a|looking for) <gap>work[ -]?arounds?
     work[ -]?around <gap>(?:could|would|will|implemented)|thanks? <words>work[ -]?around

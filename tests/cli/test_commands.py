@@ -160,5 +160,9 @@ def test_logging_in_with_github_leads_there(site):
     site.serve()
     with httpx.Client(base_url=site.url) as browser:
         assert "/accounts/github/login/" in browser.get("/accounts/login/").text
-        sent = browser.post("/accounts/github/login/", data={"csrfmiddlewaretoken": browser.cookies["csrftoken"]})
-    assert sent.headers["Location"].startswith("https://github.com/login/oauth/authorize?client_id=the-client")
+        sent = browser.post(
+            "/accounts/github/login/", data={"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+        )
+    assert sent.headers["Location"].startswith(
+        "https://github.com/login/oauth/authorize?client_id=the-client"
+    )

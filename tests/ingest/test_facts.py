@@ -43,6 +43,18 @@ def facts(*comments, opening="It crashes.", **more):
         ),
         (["It should go away when #12 is fixed."], {"related": ["#12"]}),
         (["Related: #12 and its fix 9e4b7c1."], {"related": ["#12"]}),
+        (["Fixed with commit 9e4b7c1; test added in 5d6e7f8."], {"fixes": ["9e4b7c1"]}),
+        (["The first good commit is 9e4b7c1."], {"fixes": ["9e4b7c1"]}),
+        (
+            ["I have a patch up at #12.", "#12 was superseded by #15.", "#15 has been merged."],
+            {"fixes": ["#15"], "ruled_out": ["#12"]},
+        ),
+        (
+            ["This landed as 9e4b7c1, and the fix will be part of 2.5.0."],
+            {"fixes": ["9e4b7c1"], "fixed_in": ["2.5.0"]},
+        ),
+        (["It will be fixed in 2.5.0."], {}),
+        (["Shipped in v3.3.2."], {"fixed_in": ["3.3.2"]}),
         (["See also #12."], {"related": ["#12"]}),
     ],
 )
@@ -78,6 +90,11 @@ def test_a_mirror_gives_its_commit_but_never_becomes_a_link():
         (
             "Rolling back to fern 1.2 fixes the problem.",
             {"unaffected": ["1.2"], "workarounds": ["Rolling back to fern 1.2 fixes the problem."]},
+        ),
+        ("After upgrading from fern 4.1.0 to 4.2.0 it hangs.", {"affected": ["4.2.0"]}),
+        (
+            "Affects fern 2.0 through 2.2, but not on 1.8.",
+            {"affected": [">=2.0, <=2.2"], "unaffected": ["1.8"]},
         ),
         ("Does fern 1.5.0 crash too?", {}),
         (gdb().replace("src/", "/usr/src/fern-2.0.1/"), {"affected": ["2.0.1"]}),
@@ -136,6 +153,8 @@ def test_the_status_follows_how_the_thread_ended(comment, more, status):
         ("Duplicate of #3", "acme/fern#3"),
         ("Dupe of acme/moss#3.", "acme/moss#3"),
         ("Maybe a duplicate of #3?", None),
+        ("Same as #3. Closing as a duplicate.", "acme/fern#3"),
+        ("Same as #3.", None),
     ],
 )
 def test_a_duplicate_names_its_original(comment, original):
