@@ -167,9 +167,8 @@ class _Found(NamedTuple):
 
 
 class Releases:
-    def __init__(self, title: str, crashes: Sequence[Crash], aliases: Sequence[str]) -> None:
+    def __init__(self, crashes: Sequence[Crash], aliases: Sequence[str]) -> None:
         self.crashes, self.aliases = crashes, aliases
-        self.title_words = set(_WORD.findall(title.lower())) - _NOT_A_NAME
         self.components: dict[str, str] = {}
         self.last_component: str | None = None
         self.stated: dict[tuple[str | None, str], Claim] = {}

@@ -31,7 +31,7 @@ def read_facts(
     crashes: Sequence[Crash],
     aliases: Sequence[str],
 ) -> Findings:
-    changes, workarounds, releases = Changes(), Workarounds(), Releases(thread.title, crashes, aliases)
+    changes, workarounds, releases = Changes(), Workarounds(), Releases(crashes, aliases)
     for post in posts:
         for reader in (changes, workarounds, releases):
             reader.read(post)

@@ -115,6 +115,14 @@ def stack_profile(crash: Crash) -> StackProfile:
     )
 
 
+def telling_caller(crash: Crash) -> int:
+    """The short name of the first frame that is not generic, if the site itself is; or else 0."""
+    if not crash.site or _name_terms(crash.site)[2]:
+        return 0
+    terms = (_name_terms(shown_name(frame)) for frame in counted(crash))
+    return next((short for _, short, is_telling in terms if is_telling), 0)
+
+
 def has_prose(text: str) -> bool:
     """Whether someone wrote something beside what the tools printed."""
     return len(_SOMEONE_WRITES.findall(text, 0, 20_000)) > 1

@@ -87,22 +87,13 @@ class StackComparer:
         total = self.total + sum(weights)
         earned = [(self.weights[i] + weights[j]) * _BY_DISTANCE[abs(i - j)] for i, j in pairs]
         named = [each for each, (i, _) in zip(earned, pairs, strict=True) if ours.short_names[i]]
-        # A stack that was cut short is compared with as much of the other.
-        depth = min(len(ours.names), len(theirs.names))
-        inner = sum(each for each, pair in zip(earned, pairs, strict=True) if max(pair) <= depth)
-        run = next((place for place, pair in enumerate(pairs[:8]) if pair != (place, place)), len(pairs[:8]))
         lines = [ours.lines[i] == theirs.lines[j] for i, j in pairs[:6] if ours.lines[i] and theirs.lines[j]]
         bits = _overlap(ours.address_bits, theirs.address_bits)
         return {
             "aligned": sum(earned) / total,
             "aligned names": sum(named) / total,
-            "aligned, as deep as both go": min(
-                1, inner / (sum(self.weights[:depth]) + sum(weights[:depth]) + 1)
-            ),
             "aligned, squared": (sum(earned) / total) ** 2,
             "rare shared names": min(3, sum(self.rarities[i] for i, j in pairs if i < 10 and j < 12) / 15),
-            "weight of shared names": math.log1p(sum(named)) / 2,
-            "innermost run": math.log1p(sum(map(bool, ours.short_names[:run]))) / 2,
             "same lines": sum(lines) / (len(lines) + 1),
             "address bits": bits,
             "same innermost address": ours.address_bits[0] >= 0

@@ -2,9 +2,10 @@ import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.db.models.deletion
 import django.utils.timezone
-import kb.models.fields
 from django.conf import settings
 from django.db import migrations, models
+
+import kb.models.fields
 
 
 class Migration(migrations.Migration):

@@ -160,6 +160,10 @@ def _verdict(asked: Asked | None, matches: Sequence[Match]) -> Verdict:
 def _has_evidence(asked: Asked, match: Match) -> bool:
     """Shared outer frames, a generic assertion or words alone are never enough."""
     signals = match.signals
+    # Where the site is generic, it is the first caller that is not which must be shared.
+    caller = profiles.telling_caller(asked.crash)
+    if caller and not (match.stack and caller in match.stack.profile.short_names[:10]):
+        return False
     if signals.get("same innermost address") and signals.get("address bits", 0) > 0.5:
         return len(asked.profile.names) > 2 and not signals.get("other site")
     is_at_site = signals.get("same signature") or signals.get("site in the other stack")

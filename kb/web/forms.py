@@ -2,7 +2,6 @@
 
 import re
 
-from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest
 
 from ingest import limits
@@ -15,10 +14,7 @@ _VERSION = re.compile(r"(?:([A-Za-z][\w.+-]*)[ =]+)?(\S*\d\S*)")
 
 
 def form_text(request: HttpRequest) -> str:
-    try:
-        text = clean(request.POST.get("text", "")).replace("\r\n", "\n")
-    except RequestDataTooBig:
-        raise LimitError(f"the text is over the limit of {limits.TEXT_BYTES // limits.MB} MB") from None
+    text = clean(request.POST.get("text", "")).replace("\r\n", "\n")
     limits.check_text(text)
     return text
 

@@ -3,14 +3,19 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import DisallowedHost, PermissionDenied, RequestDataTooBig, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
+from ingest.limits import FILE_BYTES, FILES_PER_REPORT, MB, TEXT_BYTES
 from kb.accounts import triaged_projects
 from kb.models import User
 
 API = "/api/v1/"
+UPLOAD_LIMITS = (
+    f"the request is over a limit: {TEXT_BYTES // MB} MB of text, "
+    f"and {FILES_PER_REPORT} files of {FILE_BYTES // MB} MB"
+)
 
 
 def site_context(request: HttpRequest) -> dict[str, Any]:
@@ -39,7 +44,9 @@ def refusal(request: HttpRequest, status: int, detail: str) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    is_host = type(exception).__name__ == "DisallowedHost"
+    if isinstance(exception, RequestDataTooBig | TooManyFilesSent):
+        return refusal(request, 413, UPLOAD_LIMITS)
+    is_host = isinstance(exception, DisallowedHost)
     detail = "This site does not answer to that name. Add it to CRASHKB_ALLOWED_HOSTS."
     return refusal(request, 400, detail if is_host else "The request is malformed.")
 

@@ -4,16 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig, TooManyFilesSent
 from django.core.files.uploadhandler import FileUploadHandler
 from django.http import HttpRequest, HttpResponse
 
 from ingest import limits
-from ingest.errors import LimitError
 from ingest.submission import Repro
-from kb.web.pages import refusal
-
-_TEXT_LIMIT = f"the text is over the limit of {limits.TEXT_BYTES // limits.MB} MB"
+from kb.web.pages import UPLOAD_LIMITS, refusal
 
 
 def largest_body(content_type: str) -> int:
@@ -31,18 +27,14 @@ def size_limits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable
     def check(request: HttpRequest) -> HttpResponse:
         length = request.META.get("CONTENT_LENGTH") or "0"
         if str(length).isdecimal() and int(length) > largest_body(request.content_type or ""):
-            files = f"{limits.FILES_PER_REPORT} files of {limits.FILE_BYTES // limits.MB} MB"
-            is_upload = request.content_type == "multipart/form-data"
-            return refusal(
-                request, 413, f"the upload is over the limit of {files}" if is_upload else _TEXT_LIMIT
-            )
+            return refusal(request, 413, UPLOAD_LIMITS)
         return get_response(request)
 
     return check
 
 
 class LimitingUploadHandler(FileUploadHandler):
-    """Keeps one byte more than the limit, so that the form still has its text when the file is refused."""
+    """Drops what is past the limit, so that the form still has its text when the file is refused."""
 
     def receive_data_chunk(self, raw_data: bytes, start: int) -> bytes | None:
         return raw_data if start <= limits.FILE_BYTES else None
@@ -52,14 +44,7 @@ class LimitingUploadHandler(FileUploadHandler):
 
 
 def uploaded_files(request: HttpRequest) -> tuple[Repro, ...]:
-    try:
-        files = request.FILES.getlist("files")
-    except RequestDataTooBig:
-        raise LimitError(_TEXT_LIMIT) from None
-    except TooManyFilesSent:
-        raise LimitError(
-            f"the files are over the limit of {limits.FILES_PER_REPORT} files a report"
-        ) from None
+    files = request.FILES.getlist("files")
     limits.check_file_count(len(files))
     for file in files:
         limits.check_file_size(file.name or "file", file.size or 0)

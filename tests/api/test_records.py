@@ -49,7 +49,11 @@ def test_files_are_attached_and_download_as_attachments(api):
 
 
 def test_files_past_a_limit_are_refused_and_nothing_is_stored(api):
-    for files, cause in (([b"a"] * 21, "20 files"), ([b"a" * (limits.FILE_BYTES + 1)], "25 MB")):
+    for files, cause in (
+        ([b"a"] * 21, "20 files"),
+        ([b"a"] * 101, "20 files"),
+        ([b"a" * (limits.FILE_BYTES + 1)], "25 MB"),
+    ):
         response = api.client.post(
             "/api/v1/reports", {"text": gdb(), "files": [SimpleUploadedFile("f", each) for each in files]}
         )

@@ -44,6 +44,13 @@ def test_a_generic_assertion_alone_is_never_known(file):
     assert first(look_up(CAST)) == ("similar", bug.pk)
 
 
+def test_a_generic_assertion_from_another_caller_is_never_known(file):
+    outer = [f"pass::Manager::run{n}" for n in range(8)]
+    bug = file(thread(1, CAST + gdb(["llvm::cast", "gvn::fold", *outer]))).bug
+    assert first(look_up(CAST + gdb(["llvm::cast", "licm::hoist", *outer]))) == ("similar", bug.pk)
+    assert first(look_up(CAST + lldb(["gvn::fold", *outer[1:]]))) == ("known", bug.pk)
+
+
 def test_bugs_that_share_a_signature_are_similar_and_say_so(bug, file):
     twin = file(fixed_thread(2)).bug
     answer = look_up(gdb())
