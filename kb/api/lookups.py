@@ -31,8 +31,10 @@ def look_up_crash(request: HttpRequest) -> HttpResponse:
     asked = read(request, schemas.Lookup)
     limits.check_text(asked.text)
     frames = [Frame(**frame.model_dump()) for frame in asked.frames or ()]
+    if not frames:
+        return reply(_answer(request, asked.text, None, asked))
     crash = crash_from_frames(frames, kind=asked.kind, message=asked.message, rules=current_rules())
-    return reply(_answer(request, asked.text, [crash] if frames else None, asked))
+    return reply(_answer(request, asked.text, [crash], asked))
 
 
 @router.post(

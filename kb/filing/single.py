@@ -1,5 +1,6 @@
 """Files one report, as the form and the API do."""
 
+from dataclasses import replace
 from hashlib import blake2b
 
 from django.core.exceptions import PermissionDenied
@@ -25,16 +26,17 @@ def file_report(
 ) -> tuple[Report, bool]:
     """The report, and whether it is new. One user's `key` files one report. Raises `InputError`."""
     prepared = prepare(submission, current_rules(), project_aliases())
-    is_paste = not (submission.group or prepared.reading.is_thread or into or is_new_bug)
-    crashes = [unpack_crash(each) for each in prepared.packed_crashes[:1]]
-    ranking = rank_bugs(crashes, prepared.submission.text) if is_paste and crashes else None
+    how = Circumstances(user, into, is_new_bug, is_occurrence=True)
+    if how.is_paste(prepared) and prepared.packed_crashes:
+        main_crash = unpack_crash(prepared.packed_crashes[0])
+        how = replace(how, ranking=rank_bugs([main_crash], prepared.submission.text))
     digest = blake2b(f"{user and user.pk} {key}".encode(errors="replace"), digest_size=16).hexdigest()
     with writing():
         if key and (seen := IdempotencyKey.objects.filter(pk=digest).first()):
             return seen.report, False
         if user and submission.source:
             _check_may_update(user, prepared)
-        [filed] = store([prepared], Circumstances(user, into, is_new_bug, ranking, is_occurrence=True))
+        [filed] = store([prepared], how)
         if key:
             IdempotencyKey.objects.create(digest=digest, report_id=filed.report_id)
         reports = Report.objects.select_related("project", "bug__project")

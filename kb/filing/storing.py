@@ -41,6 +41,10 @@ class Circumstances:
     #: A report without a source is one more occurrence, even if its text was seen before.
     is_occurrence: bool = False
 
+    def is_paste(self, prepared: Prepared) -> bool:
+        """Whether only its crash can tell which bug it belongs to."""
+        return not (prepared.submission.group or prepared.reading.is_thread or self.into or self.is_new_bug)
+
 
 def store(batch: Sequence[Prepared], how: Circumstances | None = None) -> list[Filed]:
     """All of the batch is stored, or none of it."""
@@ -63,16 +67,11 @@ class _Round:
         self, waiting: dict[int, Prepared], projects: dict[str, Project], how: Circumstances
     ) -> None:
         self.waiting, self.projects, self.how = waiting, projects, how
-        self.placer = Placer([each for each in waiting.values() if self._is_paste(each)])
+        self.placer = Placer([each for each in waiting.values() if self.how.is_paste(each)])
         self.stored = self._stored_reports()
         names = {each.submission.group for each in waiting.values()} - {""}
         groups = Group.objects.filter(project__in=projects.values(), name__in=names).select_related("bug")
         self.groups = {(group.project_id, group.name): group.bug.current().pk for group in groups}
-
-    def _is_paste(self, prepared: Prepared) -> bool:
-        return not (
-            prepared.submission.group or prepared.reading.is_thread or self.how.into or self.how.is_new_bug
-        )
 
     def _identity(self, prepared: Prepared) -> tuple[int, str]:
         submission = prepared.submission
@@ -97,7 +96,7 @@ class _Round:
         taken: set[object] = set()
         for index, prepared in self.waiting.items():
             identity, group = self._identity(prepared), prepared.submission.group
-            novelty = self.placer.novelty(prepared) if self._is_paste(prepared) else None
+            novelty = self.placer.novelty(prepared) if self.how.is_paste(prepared) else None
             is_new_group = group and (identity[0], group) not in self.groups
             keys = {identity, novelty, (identity[0], "group", group) if is_new_group else None} - {None}
             if identity in self.stored and identity not in taken:
@@ -116,7 +115,7 @@ class _Round:
     def _place(self, prepared: Prepared) -> Place:
         if self.how.into:
             return Place(Bug.objects.get(pk=self.how.into.pk).current().pk)
-        if self._is_paste(prepared):
+        if self.how.is_paste(prepared):
             return self.placer.place(prepared, self.how.ranking)
         return Place(
             self.groups.get((self.projects[prepared.submission.project].pk, prepared.submission.group))
